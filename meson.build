@@ -71,6 +71,11 @@ program = executable('portmark', cli_sources, dependencies: library, export_dyna
 install_symlink('portmark', install_dir: get_option('bindir'),
                 pointing_to: get_option('prefix') / home / 'portmark')
 
+# So do the published results. In the build tree a link stands for them.
+install_subdir('results/published', install_dir: home)
+run_command('ln', '-sfn', meson.project_source_root() / 'results/published',
+            meson.project_build_root() / 'published', check: true)
+
 if meson.can_run_host_binaries()
   custom_target('manual', output: 'portmark.1', command: [files('ci/manual'), program], capture: true,
                 install: true, install_dir: get_option('mandir') / 'man1')

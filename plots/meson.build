@@ -1,5 +1,5 @@
 sources += files('columns.c', 'comparison.c', 'escape.c', 'exchange.c', 'markup.c', 'means.c',
-                 'outliers.c', 'pivot.c', 'portability.c', 'show.c', 'table.c', 'terminal.c', 'units.c')
-embedded += files('means.sql', 'portability.sql')
+                 'outliers.c', 'pivot.c', 'placing.c', 'portability.c', 'show.c', 'table.c', 'terminal.c', 'units.c')
+embedded += files('means.sql', 'placing.sql', 'portability.sql')
 subdir('figures')
 subdir('report')

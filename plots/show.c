@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "plots/means.h"
+#include "plots/placing.h"
 #include "plots/units.h"
 #include "results/cases.h"
 
@@ -223,8 +224,8 @@ bool pm_show_subset(PmStore *store, const PmSubset *subset, const char *ordering
     return pm_sql_check(store, error);
 }
 
-bool pm_show_results(PmStore *store, const char *runs, PmFormat format, FILE *stream,
-                     GError **error) {
-    g_autoptr(PmSubset) subset = pm_select(store, runs, error);
-    return subset && pm_show_subset(store, subset, NULL, format, stream, error);
+bool pm_show_run(PmStore *store, const char *run, PmFormat format, FILE *stream, GError **error) {
+    g_autoptr(PmSubset) subset = pm_select(store, run, error);
+    return subset && pm_show_subset(store, subset, NULL, format, stream, error) &&
+           pm_show_placings(store, run, format, stream, error);
 }

@@ -5,14 +5,13 @@
 #include "results/sql.h"
 #include "results/subset.h"
 
-/* `runs` is a selection (results/subset.h). CSV and JSON give every column of the view
- * `results`; the other formats give what people look for first. */
-bool pm_show_results(PmStore *store, const char *runs, PmFormat format, FILE *stream,
-                     GError **error);
-
-/* The same, in the order of an SQL ordering on `results` unless that is NULL. */
+/* CSV and JSON give every column of the view `results`; the other formats give what people look for
+ * first. `ordering` is an SQL ordering on `results`, or NULL. */
 bool pm_show_subset(PmStore *store, const PmSubset *subset, const char *ordering, PmFormat format,
                     FILE *stream, GError **error);
+
+/* The same for a run that has just ended, with its place among the published (plots/placing.h). */
+bool pm_show_run(PmStore *store, const char *run, PmFormat format, FILE *stream, GError **error);
 
 /* An empty table with the query's columns. */
 PmTable *pm_table_for_query(PmQuery *query);

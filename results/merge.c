@@ -35,18 +35,22 @@ static bool check_pages(PmStore *source, GError **error) {
     return pm_sql_check(source, error);
 }
 
-static bool merge_database(PmStore *store, const char *path, PmMerged *merged, GError **error) {
-    g_autoptr(PmStore) source = pm_store_open(path, PM_STORE_READ, error);
-    if (!source || !check_pages(source, error))
-        return false;
+bool pm_merge_store(PmStore *store, PmStore *source, const PmSubset *subset, PmMerged *merged,
+                    GError **error) {
     PmIntake *intake = begin(store);
     if (!store->failure)
-        pm_records_read(source, NULL, false, copy_record, intake);
-    g_prefix_error(&store->failure, "%s: ", path);
+        pm_records_read(source, subset, false, copy_record, intake);
+    g_prefix_error(&store->failure, "%s: ", source->path);
     if (source->failure)
         pm_sql_fail(store, "%s", source->failure->message);
     *merged = pm_intake_finish(intake);
     return pm_sql_commit(store, error);
+}
+
+static bool merge_database(PmStore *store, const char *path, PmMerged *merged, GError **error) {
+    g_autoptr(PmStore) source = pm_store_open(path, PM_STORE_READ, error);
+    return source && check_pages(source, error) &&
+           pm_merge_store(store, source, NULL, merged, error);
 }
 
 static bool starts_as_database(FILE *file) {

@@ -11,3 +11,7 @@ bool pm_merge_file(PmStore *store, const char *path, PmMerged *merged, GError **
 
 /* The same for an archive; the error does not name it. */
 bool pm_merge_archive(PmStore *store, FILE *stream, PmMerged *merged, GError **error);
+
+/* The same for a subset of an open store, or all of it if that is NULL. */
+bool pm_merge_store(PmStore *store, PmStore *source, const PmSubset *subset, PmMerged *merged,
+                    GError **error);

@@ -92,16 +92,12 @@ static int wait_for_lock(void *data, int tries) {
            g_get_monotonic_time() - store->waiting_since < PATIENCE_SECONDS * G_TIME_SPAN_SECOND;
 }
 
-PmStore *pm_store_open(const char *path, PmStoreMode mode, GError **error) {
-    if (!check_ownership(path, mode, error))
-        return NULL;
+static PmStore *open_file(const char *file, const char *path, PmStoreMode mode, GError **error) {
     g_autoptr(PmStore) store = g_new0(PmStore, 1);
     store->path = g_strdup(path);
-    /* With a folder in front, no name is special to SQLite, as ":memory:" and "file:x" are. */
-    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
     /* A reader too may have to roll back what a killed writer left. */
     const int flags = SQLITE_OPEN_READWRITE | (mode == PM_STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(plain, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+    if (sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         g_set_error(error, PM_ERROR, PM_ERROR_USAGE,
                     "%s: cannot open or create the database; check its folder, or use --db", path);
         return NULL;
@@ -113,6 +109,16 @@ PmStore *pm_store_open(const char *path, PmStoreMode mode, GError **error) {
         return NULL;
     pm_sql_script(store, pm_embedded("results/views.sql"));
     return pm_sql_check(store, error) ? g_steal_pointer(&store) : NULL;
+}
+
+PmStore *pm_store_open(const char *path, PmStoreMode mode, GError **error) {
+    /* With a folder in front, no name is special to SQLite, as ":memory:" and "file:x" are. */
+    g_autofree char *plain = g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL);
+    return check_ownership(path, mode, error) ? open_file(plain, path, mode, error) : NULL;
+}
+
+PmStore *pm_store_open_scratch(const char *name, GError **error) {
+    return open_file("", name, PM_STORE_WRITE, error);
 }
 
 void pm_store_close(PmStore *store) {

@@ -8,7 +8,9 @@ static const struct {
                             {"device", "name"},
                             {"plan", "position"},
                             {"case", "position"},
-                            {"round", "position, round"}};
+                            {"round", "position, round"},
+                            {"report", "report"},
+                            {"reported_device", "position"}};
 
 const char *pm_record_kind_name(PmRecordKind kind) {
     return kinds[kind].name;
@@ -24,6 +26,7 @@ char **pm_record_fields(PmStore *store, PmRecordKind kind) {
 static const char *public_form(const char *field) {
     static const char *const forms[][2] = {{"host", "pseudonym('host', host)"},
                                            {"unit", "pseudonym('unit', unit)"},
+                                           {"file", "pseudonym('host', file)"},
                                            {"label", "without_host(label, host)"}};
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         if (g_str_equal(field, forms[i][0]))
@@ -31,7 +34,7 @@ static const char *public_form(const char *field) {
     return field;
 }
 
-/* Its parameter is a run's uid. */
+/* Its parameter is a run's uid, or a report's digest. */
 static PmQuery *query_records(PmStore *store, PmRecordKind kind, const PmSubset *subset,
                               bool is_public) {
     g_auto(GStrv) fields = pm_record_fields(store, kind);
@@ -39,41 +42,60 @@ static PmQuery *query_records(PmStore *store, PmRecordKind kind, const PmSubset 
     for (char **field = fields; *field; field++)
         pm_sql_append(sql, "%s%s AS %s", field == fields ? "" : ", ",
                       is_public ? public_form(*field) : *field, *field);
-    pm_sql_append(sql, " FROM %s_records WHERE run = (SELECT id FROM runs WHERE uid = ?1)",
-                  kinds[kind].name);
-    if (subset && subset->filtered && kind >= PM_RECORD_PLAN)
+    pm_sql_append(sql, " FROM %s_records WHERE %s", kinds[kind].name,
+                  kind < PM_RECORD_REPORT ? "run = (SELECT id FROM runs WHERE uid = ?1)"
+                                          : "report = (SELECT id FROM reports WHERE digest = ?1)");
+    if (subset->filtered && kind >= PM_RECORD_PLAN && kind <= PM_RECORD_ROUND)
         pm_sql_append(sql, " AND position IN (SELECT position FROM results WHERE run = ?1 AND %s)",
                       subset->cases);
     pm_sql_append(sql, " ORDER BY %s", kinds[kind].order);
     return pm_sql_query(store, sql->str, "");
 }
 
+typedef struct {
+    PmStore *store;
+    PmQuery *queries[PM_RECORD_KINDS];
+    PmRecordSink *sink;
+    void *data;
+} Stream;
+
+/* For each owner, its records of the kinds from `first` to `last`. */
+static bool pass_on(const Stream *stream, char **owners, PmRecordKind first, PmRecordKind last) {
+    for (; *owners; owners++)
+        for (PmRecordKind kind = first; kind <= last; kind++) {
+            pm_sql_rebind(stream->store, stream->queries[kind], "t", *owners);
+            while (pm_sql_next(stream->store, stream->queries[kind]))
+                if (!stream->sink(kind, stream->queries[kind], stream->data))
+                    return false;
+        }
+    return true;
+}
+
 void pm_records_read(PmStore *store, const PmSubset *subset, bool is_public, PmRecordSink *sink,
                      void *data) {
-    PmQuery *queries[PM_RECORD_KINDS];
+    static const PmSubset everything = {.runs = "1", .with_reports = true};
+    subset = subset ? subset : &everything;
+    Stream stream = {.store = store, .sink = sink, .data = data};
     for (PmRecordKind kind = 0; kind < PM_RECORD_KINDS; kind++)
-        queries[kind] = query_records(store, kind, subset, is_public);
+        stream.queries[kind] = query_records(store, kind, subset, is_public);
     pm_sql_script(store, "BEGIN");
-    g_auto(GStrv) runs = pm_subset_runs(store, subset ? subset : &(PmSubset){.runs = "1"});
-    bool wanted = true;
-    for (char **run = runs; wanted && *run; run++)
-        for (PmRecordKind kind = 0; kind < PM_RECORD_KINDS; kind++) {
-            pm_sql_rebind(store, queries[kind], "t", *run);
-            while (wanted && pm_sql_next(store, queries[kind]))
-                wanted = sink(kind, queries[kind], data);
-        }
+    g_auto(GStrv) runs = pm_subset_runs(store, subset);
+    g_auto(GStrv) reports = pm_sql_fetch_texts(
+        store, "SELECT digest FROM reports WHERE ? ORDER BY digest", "b", subset->with_reports);
+    if (pass_on(&stream, runs, PM_RECORD_RUN, PM_RECORD_ROUND))
+        pass_on(&stream, reports, PM_RECORD_REPORT, PM_RECORD_REPORTED_DEVICE);
     for (PmRecordKind kind = 0; kind < PM_RECORD_KINDS; kind++)
-        sqlite3_finalize(queries[kind]);
+        sqlite3_finalize(stream.queries[kind]);
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
 }
 
 struct PmIntake {
     PmStore *store;
     PmQuery *inserts[PM_RECORD_KINDS];
-    int64_t run;
+    int64_t run, report; /* the last of each */
 };
 
-/* The run is the last parameter. */
+/* The run or report is the last parameter. */
 static PmQuery *prepare_insert(PmStore *store, PmRecordKind kind) {
     g_auto(GStrv) fields = pm_record_fields(store, kind);
     const guint count = g_strv_length(fields);
@@ -90,7 +112,8 @@ PmIntake *pm_intake_new(PmStore *store) {
     intake->store = store;
     for (PmRecordKind kind = 0; kind < PM_RECORD_KINDS; kind++)
         intake->inserts[kind] = prepare_insert(store, kind);
-    pm_sql_script(store, "DELETE FROM merged_runs; DELETE FROM stale_cases");
+    pm_sql_script(store,
+                  "DELETE FROM merged_runs; DELETE FROM merged_reports; DELETE FROM stale_cases");
     return intake;
 }
 
@@ -100,7 +123,8 @@ PmQuery *pm_intake_slots(const PmIntake *intake, PmRecordKind kind) {
 
 bool pm_intake_add(PmIntake *intake, PmRecordKind kind) {
     PmQuery *insert = intake->inserts[kind];
-    sqlite3_bind_int64(insert, sqlite3_bind_parameter_count(insert), intake->run);
+    sqlite3_bind_int64(insert, sqlite3_bind_parameter_count(insert),
+                       kind < PM_RECORD_REPORT ? intake->run : intake->report);
     pm_sql_next(intake->store, insert);
     if (sqlite3_errcode(intake->store->db) == SQLITE_CONSTRAINT) {
         g_clear_error(&intake->store->failure);
@@ -111,6 +135,9 @@ bool pm_intake_add(PmIntake *intake, PmRecordKind kind) {
     if (kind == PM_RECORD_RUN)
         intake->run = pm_sql_fetch_integer(intake->store,
                                            "SELECT run FROM merged_runs ORDER BY rowid DESC", "");
+    if (kind == PM_RECORD_REPORT)
+        intake->report = pm_sql_fetch_integer(
+            intake->store, "SELECT report FROM merged_reports ORDER BY rowid DESC", "");
     return !intake->store->failure;
 }
 
@@ -133,11 +160,12 @@ PmMerged pm_intake_finish(PmIntake *intake) {
     g_autoptr(PmQuery) counts = pm_sql_query(
         store,
         "SELECT count(*) AS runs, sum(is_new) AS new, (SELECT count(DISTINCT run) FROM stale_cases)"
-        " AS extended FROM merged_runs",
+        " AS extended, (SELECT count(*) FROM merged_reports) AS reports FROM merged_runs",
         "");
     if (!pm_sql_next(store, counts))
         return (PmMerged){0};
     return (PmMerged){.runs = (size_t)pm_row_integer(counts, "runs"),
                       .new_runs = (size_t)pm_row_integer(counts, "new"),
-                      .extended_runs = (size_t)pm_row_integer(counts, "extended")};
+                      .extended_runs = (size_t)pm_row_integer(counts, "extended"),
+                      .reports = (size_t)pm_row_integer(counts, "reports")};
 }

@@ -4,17 +4,19 @@
 #include "results/sql.h"
 #include "results/subset.h"
 
-/* In the order in which a run's records come. */
+/* In the order in which they come: a run and its parts, or a report of `survey` and its devices. */
 typedef enum {
     PM_RECORD_RUN,
     PM_RECORD_DEVICE,
     PM_RECORD_PLAN,
     PM_RECORD_CASE,
     PM_RECORD_ROUND,
+    PM_RECORD_REPORT,
+    PM_RECORD_REPORTED_DEVICE,
     PM_RECORD_KINDS,
 } PmRecordKind;
 
-/* "run", "device", "plan", "case" or "round". */
+/* Such as "run" or "reported_device". */
 const char *pm_record_kind_name(PmRecordKind kind);
 
 /* The names of a kind's fields. */
@@ -24,7 +26,7 @@ char **pm_record_fields(PmStore *store, PmRecordKind kind);
 typedef bool PmRecordSink(PmRecordKind kind, PmQuery *row, void *data);
 
 /* Passes on the subset's records, or all if it is NULL, as of one moment, in an order that depends
- * only on what they hold. `is_public` gives hosts and units their pseudonyms. */
+ * only on what they hold. `is_public` gives hosts, units and reports their pseudonyms. */
 void pm_records_read(PmStore *store, const PmSubset *subset, bool is_public, PmRecordSink *sink,
                      void *data);
 
@@ -34,6 +36,7 @@ typedef struct PmIntake PmIntake;
 typedef struct {
     size_t runs, new_runs;
     size_t extended_runs; /* were there, and gained rounds */
+    size_t reports;
 } PmMerged;
 
 PmIntake *pm_intake_new(PmStore *store);
@@ -41,7 +44,7 @@ PmIntake *pm_intake_new(PmStore *store);
 /* The statement to which the next record of that kind is bound: field i is parameter i + 1. */
 PmQuery *pm_intake_slots(const PmIntake *intake, PmRecordKind kind);
 
-/* Merges the record that was bound. It belongs to the last run that was added. */
+/* Merges the record that was bound. It belongs to the last run or report that was added. */
 bool pm_intake_add(PmIntake *intake, PmRecordKind kind);
 
 /* Frees the intake. */

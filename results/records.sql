@@ -1,8 +1,9 @@
--- A run as records: reading a view exports them, and inserting into it merges them. The first
--- column is the run's id in this file. Where two copies differ, the rule that picks one is an order
--- on their values, so the outcome does not depend on which came first.
+-- Runs and reports as records: reading a view exports them, and inserting into it merges them. The
+-- first column is the run's or report's id in this file. Where two copies differ, the rule that
+-- picks one is an order on their values, so the outcome does not depend on which came first.
 
 CREATE TEMP TABLE IF NOT EXISTS merged_runs (run INTEGER, is_new INTEGER);
+CREATE TEMP TABLE IF NOT EXISTS merged_reports (report INTEGER);
 -- Cases of old runs that gained a round. Their summaries are made anew at the end.
 CREATE TEMP TABLE IF NOT EXISTS stale_cases (run, position, PRIMARY KEY (run, position));
 
@@ -97,4 +98,23 @@ CREATE TEMP TRIGGER IF NOT EXISTS merge_round INSTEAD OF INSERT ON round_records
     INSERT INTO stale_cases SELECT new.run, new.position
     WHERE changes() AND NOT (SELECT is_new FROM merged_runs ORDER BY rowid DESC LIMIT 1)
     ON CONFLICT DO NOTHING;
+END;
+
+CREATE TEMP VIEW IF NOT EXISTS report_records AS SELECT id AS report, digest, file FROM reports;
+
+CREATE TEMP TRIGGER IF NOT EXISTS merge_report INSTEAD OF INSERT ON report_records BEGIN
+    INSERT INTO reports VALUES (NULL, new.digest, new.file)
+    ON CONFLICT DO UPDATE SET file = new.file
+    WHERE (holds_pseudonym(new.file), new.file) < (holds_pseudonym(file), file);
+    INSERT INTO merged_reports SELECT id FROM reports WHERE digest = new.digest;
+END;
+
+CREATE TEMP VIEW IF NOT EXISTS reported_device_records AS SELECT * FROM reported_devices;
+
+-- Two versions of portmark may have read one report differently. The fuller reading stays.
+CREATE TEMP TRIGGER IF NOT EXISTS merge_reported_device
+INSTEAD OF INSERT ON reported_device_records BEGIN
+    INSERT INTO reported_devices VALUES (new.report, new.position, new.capabilities)
+    ON CONFLICT DO UPDATE SET capabilities = new.capabilities
+    WHERE (length(new.capabilities), new.capabilities) > (length(capabilities), capabilities);
 END;

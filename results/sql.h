@@ -14,6 +14,9 @@ struct PmStore {
     gint64 waiting_since; /* for another process's lock */
     GBytes *beginning;    /* an archive of the run being written, to start a rescue with */
     char *rescue_notice;  /* where the run went, if it left the database that was opened */
+    /* The temporary table named_runs (selection, uid) has the runs of the user's selections, which
+     * were found in several places (results/published.h). */
+    bool has_named_runs;
 };
 
 /* Makes `store` go on with its run in the database of `other`, which this frees. */

@@ -15,6 +15,10 @@ typedef enum {
 
 /* A usage error names the file and the cause. A file that is not portmark's is left untouched. */
 PmStore *pm_store_open(const char *path, PmStoreMode mode, GError **error);
+
+/* An empty store that vanishes when it is closed. Messages call it by `name`. */
+PmStore *pm_store_open_scratch(const char *name, GError **error);
+
 void pm_store_close(PmStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmStore, pm_store_close)
 

@@ -36,14 +36,19 @@ static bool add_by_id(PmStore *store, const char *prefix, GString *runs, GError 
         pm_sql_append(runs, "run = %Q", uids[0]);
         return true;
     }
-    g_auto(GStrv) names = pm_sql_fetch_texts(
-        store, "VALUES ('latest'), ('all') UNION SELECT label FROM runs WHERE label NOT NULL", "");
+    g_auto(GStrv) names = pm_sql_fetch_texts(store,
+                                             "VALUES ('latest'), ('all'), ('published') UNION "
+                                             "SELECT label FROM runs WHERE label NOT NULL",
+                                             "");
     return pm_sql_check(store, error) &&
            pm_fail_unknown(error, "run or label", prefix, (const char *const *)names);
 }
 
+/* `runs` is NULL where they are known already. */
 static bool add_runs(PmStore *store, const char *term, GString *runs, GError **error) {
     guint64 back = 0;
+    if (!runs)
+        return true;
     g_string_append(runs, runs->len ? " OR " : "");
     if (g_str_equal(term, "latest") ||
         (g_str_has_prefix(term, "latest~") &&
@@ -170,14 +175,17 @@ static char *condition_on_cases(const char *runs, PmValues *filters) {
 PmSubset *pm_select(PmStore *store, const char *text, GError **error) {
     g_autoptr(GString) runs = g_string_new(NULL);
     g_autoptr(PmValues) filters = pm_values_new();
-    if (!read_terms(store, text ? text : "latest", runs, filters, error))
+    if (store->has_named_runs &&
+        pm_sql_fetch_integer(store, "SELECT 1 FROM named_runs WHERE selection = ?", "t", text))
+        pm_sql_append(runs, "run IN (SELECT uid FROM named_runs WHERE selection = %Q)", text);
+    if (!read_terms(store, text, runs->len ? NULL : runs, filters, error))
         return NULL;
     g_autoptr(PmSubset) subset = g_new0(PmSubset, 1);
     subset->runs = g_strdup_printf("(%s)", runs->len ? runs->str : "1");
     subset->cases = condition_on_cases(subset->runs, filters);
     subset->filtered = g_tree_nnodes(filters) > 0;
     subset->names_variant = pm_values_get(filters, "variant=") != NULL;
-    subset->text = g_strdup(text ? text : "latest");
+    subset->text = g_strdup(text);
     g_autofree char *any = g_strdup_printf(
         "SELECT 1 FROM %s WHERE %s", subset->filtered ? "results" : "(SELECT uid AS run FROM runs)",
         subset->cases);

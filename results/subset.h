@@ -8,13 +8,14 @@ typedef struct {
     char *cases;        /* an SQL condition on the view `results`, which includes `runs` */
     bool filtered;      /* it may hold only some of a run's cases */
     bool names_variant; /* a filter does */
+    bool with_reports;  /* an archive of it also holds the reports of `survey` */
     char *text;         /* as typed */
 } PmSubset;
 
 /* `text` is a label, or terms with commas between them. A term names runs (an id or its prefix, a
- * label, latest, latest~N, all) or is a filter on a key: KEY=GLOB, KEY!=GLOB, KEY<NUMBER and so on.
- * Filters alone look at every run. NULL means the latest run. It is a usage error if no run is
- * selected, or if filters leave no case. */
+ * label, latest, latest~N, all; see results/published.h for `published`) or is a filter on a key:
+ * KEY=GLOB, KEY!=GLOB, KEY<NUMBER and so on. Filters alone look at every run. It is a usage error
+ * if no run is selected, or if filters leave no case. */
 PmSubset *pm_select(PmStore *store, const char *text, GError **error);
 void pm_subset_free(PmSubset *subset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmSubset, pm_subset_free)

@@ -34,6 +34,7 @@ void test_init(int *argc, char ***argv) {
     g_setenv("PORTMARK_CACHE", cache, FALSE);
     g_unsetenv("PORTMARK_DB");
     g_setenv("PORTMARK_LOCK", "portmark.lock", TRUE); /* each test has its own folder */
+    g_setenv("PORTMARK_PUBLISHED", "nothing-published", TRUE);
     /* Tests run side by side, where spinning threads only hold one another up. */
     g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
 }

@@ -1,5 +1,6 @@
 #include "harness/cli/cli.h"
 #include "plots/comparison.h"
+#include "results/published.h"
 
 static gboolean fail_on_regression;
 static char *threshold_text;
@@ -35,7 +36,8 @@ static PmComparison *compare_arguments(const PmInvocation *invocation, GError **
     }
     if (threshold_text && !pm_parse_threshold(threshold_text, &threshold, error))
         return NULL;
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, invocation->arguments[0],
+                                                 invocation->arguments[1], error);
     g_autoptr(PmSubset) a = store ? pm_select(store, invocation->arguments[0], error) : NULL;
     g_autoptr(PmSubset) b = a ? pm_select(store, invocation->arguments[1], error) : NULL;
     return b ? pm_comparison_new(store, a, b, threshold, error) : NULL;

@@ -11,7 +11,7 @@ _portmark_runs() {
     for ((i = 2; i + 1 < ${#COMP_WORDS[@]}; i++)); do
         [ "${COMP_WORDS[i]}" != --db ] || database=(--db "${COMP_WORDS[i + 1]/#=/${COMP_WORDS[i + 2]-}}")
     done
-    printf '%s\n' latest all
+    printf '%s\n' latest all published
     "$1" runs "${database[@]}" --format json 2>/dev/null | grep -oP '"label": ?"\K[\w.+-]+(?=")'
 }
 

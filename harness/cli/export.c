@@ -3,6 +3,7 @@
 #include "plots/exchange.h"
 #include "results/archive.h"
 #include "results/cases.h"
+#include "results/published.h"
 
 static char *format;
 static gboolean is_public;
@@ -20,7 +21,9 @@ static bool write_export(const PmInvocation *invocation, GError **error) {
         return pm_fail_unknown(error, "format", format, names);
     const bool is_archive = g_str_equal(name, "archive");
     g_autofree char *runs = pm_runs_argument(invocation, is_archive ? "all" : "latest");
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, NULL, error);
+    if (store && is_archive && g_str_equal(runs, "all"))
+        return pm_archive_write(store, NULL, is_public, stdout, error);
     g_autoptr(PmSubset) subset = store ? pm_select(store, runs, error) : NULL;
     if (!subset)
         return false;
@@ -42,8 +45,8 @@ const PmCommand pm_command_export = {
     .name = "export",
     .usage = "[RUNS]",
     .summary = "Write runs as a text archive, or for Google Benchmark's or P3's tools",
-    .details = "The archive is lossless, and `merge` reads it; by default it holds all runs. The\n"
-               "other formats hold the latest run by default.\n\n"
+    .details = "The archive is lossless, and `merge` reads it; by default it holds all runs\n"
+               "and the reports of `survey`. The other formats hold the latest run by default.\n\n"
                "Examples:\n"
                "  portmark export > results.jsonl\n"
                "  portmark export latest --public > h100.jsonl\n"

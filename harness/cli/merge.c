@@ -7,12 +7,16 @@ static bool merge_one(PmStore *store, const char *path) {
     PmMerged merged = {0};
     const bool is_merged = pm_merge_file(store, path, &merged, &error);
     g_autofree char *text = pm_escape(is_merged ? path : error->message, PM_FORMAT_TEXT);
-    if (is_merged)
-        fprintf(stderr, "%s: %zu new, %zu extended, %zu already there\n", text, merged.new_runs,
-                merged.extended_runs, merged.runs - merged.new_runs - merged.extended_runs);
-    else
+    if (!is_merged) {
         fprintf(stderr, "portmark: not merged: %s\n", text);
-    return is_merged;
+        return false;
+    }
+    fprintf(stderr, "%s: %zu new, %zu extended, %zu already there", text, merged.new_runs,
+            merged.extended_runs, merged.runs - merged.new_runs - merged.extended_runs);
+    if (merged.reports)
+        fprintf(stderr, "; clinfo reports: %zu", merged.reports);
+    fputc('\n', stderr);
+    return true;
 }
 
 static PmExit merge(const PmInvocation *invocation, GError **error) {

@@ -1,6 +1,7 @@
 #include "plots/report/report.h"
 #include "harness/cli/cli.h"
 #include "harness/survey/fleet.h"
+#include "results/published.h"
 
 static char *folder;
 static char **platforms;
@@ -18,7 +19,7 @@ static bool write_report(const PmInvocation *invocation, GError **error) {
     if (!folder || !*folder)
         return pm_fail(error, PM_ERROR_USAGE, "report needs a folder to write to: give -o DIR");
     g_autofree char *runs = pm_runs_argument(invocation, "latest");
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, against, error);
     g_autoptr(PmSubset) subset = store ? pm_select(store, runs, error) : NULL;
     g_autoptr(PmSubset) models = subset && against ? pm_select(store, against, error) : NULL;
     if (!subset || (against && !models))

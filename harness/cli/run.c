@@ -11,6 +11,7 @@
 #include "harness/planning/replay.h"
 #include "plots/show.h"
 #include "results/journal.h"
+#include "results/published.h"
 
 static PmSelection selection;
 static char *label;
@@ -175,7 +176,7 @@ static PmExit execute(PmPlan *plan, const PmInvocation *invocation, const char *
         return PM_EXIT_USAGE;
     const bool has_results =
         is_resumed || ((const PmPlannedCase *)plan->cases->pdata[0])->seconds_spent > 0;
-    if (has_results && !pm_show_results(store, id, invocation->format, stdout, error))
+    if (has_results && !pm_show_run(store, id, invocation->format, stdout, error))
         return PM_EXIT_USAGE;
     return verdict(plan, error);
 }
@@ -196,7 +197,7 @@ static PmReplay *load_replay(const PmInvocation *invocation, GError **error) {
                            : "--resume takes no --dump");
         return NULL;
     }
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, like, NULL, error);
     g_autofree char *runs = !store ? NULL
                             : like ? g_strdup(like)
                                    : pm_claim_interrupted_run(store, error);

@@ -1,6 +1,7 @@
 #include "results/runs.h"
 #include "harness/cli/cli.h"
 #include "plots/show.h"
+#include "results/published.h"
 
 static char *new_label;
 static gboolean deletes;
@@ -57,7 +58,9 @@ static bool handle_runs(const PmInvocation *invocation, GError **error) {
     const bool changes = deletes || new_label;
     if (changes && (!runs || (deletes && new_label)))
         return pm_fail(error, PM_ERROR_USAGE, "name the run, and either --relabel or --delete");
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    if (changes && pm_names_published(runs))
+        return pm_fail(error, PM_ERROR_USAGE, "published runs cannot be relabelled or deleted");
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, NULL, error);
     g_autoptr(PmSubset) subset = store && runs ? pm_select(store, runs, error) : NULL;
     if (!store || (runs && !subset))
         return false;

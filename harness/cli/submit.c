@@ -8,6 +8,7 @@
 #include "harness/planning/outline.h"
 #include "harness/planning/replay.h"
 #include "results/archive.h"
+#include "results/published.h"
 
 static char *node_count;
 static char *nodelist;
@@ -230,8 +231,9 @@ static PmExit start(PmSubmission *submission, PmRunRequest *request, const PmInv
                     GError **error) {
     g_autoptr(PmStore) store = NULL;
     g_autoptr(PmReplay) replay = NULL;
-    if (request->like && (!(store = pm_store_open(invocation->database, PM_STORE_READ, error)) ||
-                          !(replay = pm_replay_load(store, request->like, error))))
+    if (request->like &&
+        (!(store = pm_store_open_for(invocation->database, request->like, NULL, error)) ||
+         !(replay = pm_replay_load(store, request->like, error))))
         return PM_EXIT_USAGE;
     g_autoptr(GPtrArray) nodes = NULL;
     if (!read_placement(submission, invocation->passed, error) ||

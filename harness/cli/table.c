@@ -4,6 +4,7 @@
 #include "plots/portability.h"
 #include "plots/show.h"
 #include "results/cases.h"
+#include "results/published.h"
 
 static char *pivot;
 static char *across;
@@ -60,7 +61,7 @@ static bool write_table(const PmInvocation *invocation, GError **error) {
                        portability ? "--portability excludes --pivot, --columns and --sort"
                                    : "--platforms needs --portability");
     g_autofree char *runs = pm_runs_argument(invocation, "latest");
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, NULL, error);
     g_autoptr(PmSubset) subset = store ? pm_select(store, runs, error) : NULL;
     g_autofree char *ordering = subset && sort ? ordering_by(store, sort, error) : NULL;
     if (!subset || (sort && !ordering))
@@ -81,6 +82,15 @@ static bool write_table(const PmInvocation *invocation, GError **error) {
 }
 
 /* One run is one node, so the default is every run that has the latest one's label. */
+static char *latest_campaign(const char *database, GError **error) {
+    g_autoptr(PmStore) store = pm_store_open(database, PM_STORE_READ, error);
+    char *label =
+        store ? pm_sql_fetch_text(store,
+                                  "SELECT label FROM runs ORDER BY started_at DESC, uid DESC", "")
+              : NULL;
+    return store && !label ? g_strdup("latest") : label;
+}
+
 static bool write_outliers(const PmInvocation *invocation, bool *found, GError **error) {
     if (pivot || across || columns || sort || portability || platforms)
         return pm_fail(error, PM_ERROR_USAGE,
@@ -88,13 +98,11 @@ static bool write_outliers(const PmInvocation *invocation, bool *found, GError *
     double threshold = PM_OUTLIER_THRESHOLD;
     if (threshold_text && !pm_parse_threshold(threshold_text, &threshold, error))
         return false;
-    g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_READ, error);
-    if (!store)
-        return false;
-    g_autofree char *label =
-        pm_sql_fetch_text(store, "SELECT label FROM runs ORDER BY started_at DESC, uid DESC", "");
-    g_autofree char *runs = pm_runs_argument(invocation, label ? label : "latest");
-    g_autoptr(PmSubset) subset = pm_select(store, runs, error);
+    g_autofree char *runs = invocation->arguments[0] ? pm_runs_argument(invocation, NULL)
+                                                     : latest_campaign(invocation->database, error);
+    g_autoptr(PmStore) store =
+        runs ? pm_store_open_for(invocation->database, runs, against, error) : NULL;
+    g_autoptr(PmSubset) subset = store ? pm_select(store, runs, error) : NULL;
     g_autoptr(PmSubset) models = subset && against ? pm_select(store, against, error) : NULL;
     return subset && (models || !against) &&
            pm_load_outliers(store, subset, models, threshold, error) &&
@@ -114,16 +122,18 @@ const PmCommand pm_command_table = {
     .name = "table",
     .usage = "[RUNS]",
     .summary = "Show results; by default those of the latest run",
-    .details = "RUNS is a run's id or its prefix, a label, latest, latest~N, all, or filters.\n"
-               "CSV and JSON give every column of the view `results`. A KEY is such a column, a\n"
-               "parameter, a setting, a meter's reading, or part of the environment.\n\n"
-               "Examples:\n"
-               "  portmark table latest,workload=rs,variant=tuned --pivot throughput\n"
-               "  portmark table 'latest,roof_fraction<0.5' --sort roof_fraction\n"
-               "  portmark table all,device=cuda:0 --pivot seconds --across driver\n"
-               "  portmark table all --portability --platforms H100,EPYC\n"
-               "  portmark table acceptance --outliers --against vendor\n"
-               "  portmark table 'driver=580*,backend=cuda' --format csv\n",
+    .details =
+        "RUNS is an id or its prefix, a label, latest, latest~N, all, published, or filters.\n"
+        "CSV and JSON give every column of the view `results`. A KEY is such a column, a\n"
+        "parameter, a setting, a meter's reading, or part of the environment.\n\n"
+        "Examples:\n"
+        "  portmark table latest,workload=rs,variant=tuned --pivot throughput\n"
+        "  portmark table 'latest,roof_fraction<0.5' --sort roof_fraction\n"
+        "  portmark table all,device=cuda:0 --pivot seconds --across driver\n"
+        "  portmark table latest,published --pivot throughput\n"
+        "  portmark table all --portability --platforms H100,EPYC\n"
+        "  portmark table acceptance --outliers --against vendor\n"
+        "  portmark table 'driver=580*,backend=cuda' --format csv\n",
     .lists = true,
     .options = options,
     .run = show_table,

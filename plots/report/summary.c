@@ -1,6 +1,7 @@
 /* The first page. */
 #include <math.h>
 
+#include "plots/placing.h"
 #include "plots/report/nodes.h"
 #include "plots/report/pages.h"
 
@@ -64,6 +65,12 @@ static PmTable *summary_table(PmSite *site) {
     return table;
 }
 
+static void add_placings(PmSite *site) {
+    pm_load_placings(site->store);
+    g_autoptr(PmQuery) data = pm_site_prepare(site, "SELECT * FROM placing_data", NULL);
+    pm_site_table(site, "published", PM_ABOUT_THE_PLACING, pm_placings_table(site->store), data);
+}
+
 void pm_page_summary(PmSite *site) {
     static const PmPlot shares = {
         pm_draw_rows,
@@ -78,4 +85,5 @@ void pm_page_summary(PmSite *site) {
         "Kernel throughput, and in brackets its share of the device's roof. " ABOUT_THE_MEANS,
         summary_table(site), data);
     pm_site_figures(site, &shares, "SELECT * FROM summary_marks", NULL);
+    add_placings(site);
 }

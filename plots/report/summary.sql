@@ -83,3 +83,8 @@ SELECT count(*) || iif(count(*) = 1, ' case', ' cases') || ' of '
        (SELECT iif(count(*) = 1, 'only one platform', count(*) || ' platforms') FROM platforms)
            AS platforms
 FROM shown;
+
+CREATE TEMP VIEW placing_data AS
+SELECT problem_name AS problem, hardware, throughput, throughput_unit, published,
+       published_throughput, ratio
+FROM placings;

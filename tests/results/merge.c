@@ -11,9 +11,10 @@ static void save(const char *path, const char *text) {
 /* Every value of every table, with reals in full. */
 static const char *content_of(const char *path) {
     static const char *const queries[] = {
-        "SELECT * FROM runs",  "SELECT * FROM devices ORDER BY run, name",
-        "SELECT * FROM plans", "SELECT * FROM problems",
-        "SELECT * FROM cases", "SELECT * FROM rounds ORDER BY 1, 2, 3"};
+        "SELECT * FROM runs",    "SELECT * FROM devices ORDER BY run, name",
+        "SELECT * FROM plans",   "SELECT * FROM problems",
+        "SELECT * FROM cases",   "SELECT * FROM rounds ORDER BY 1, 2, 3",
+        "SELECT * FROM reports", "SELECT * FROM reported_devices"};
     PmStore *store = open_store(path);
     GString *content = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(queries); i++) {
@@ -38,7 +39,17 @@ static void add_varied_run(PmStore *store, uint64_t seed) {
                                .joules = i % 3 ? pm_random_unit(seed + 2, i) : 0});
 }
 
+static void add_reports(PmStore *store, const char *file) {
+    pm_sql_run(store, "INSERT INTO reports VALUES (1, 'aa', ?), (2, 'bb', 'without-opencl')", "t",
+               file);
+    pm_sql_script(
+        store, "INSERT INTO reported_devices VALUES (1, 0, '{\"name\":\"Mali\"}'), (1, 1, '{}')");
+    g_assert_true(pm_sql_check(store, NULL));
+}
+
 static void loses_nothing(void) {
+    add_reports(open_store("portmark.db"), "board.txt");
+    assert_contains(portmark_ok("export"), "Mali");
     add_varied_run(open_store("portmark.db"), 1);
     save("a.jsonl", portmark_ok("export"));
     portmark_ok("merge a.jsonl --db from-archive.db");
@@ -48,7 +59,8 @@ static void loses_nothing(void) {
     g_autoptr(GString) array = g_string_new(file_content("a.jsonl", NULL));
     g_string_replace(array, "\n", ",", 0);
     g_string_append(g_string_prepend(array, "["), "{}]");
-    g_assert_cmpstr(query_json(array->str, "SELECT count(*) FROM listing"), ==, "88");
+    g_assert_cmpstr(query_json(array->str, "SELECT count(*) FROM listing"), ==, "92");
+    g_assert_null(strstr(portmark_ok("export latest"), "Mali"));
 }
 
 /* Copies of one run: cut short, resumed in two places, relabelled, and public. */
@@ -65,6 +77,8 @@ static void make_copies(void) {
     add_round(one, run, 1, (MadeUpCase){.position = 1, .status = PM_FAILED, .reason = "crash"});
     add_round(other, run, 2, (MadeUpCase){.seconds = 7});
     add_round(other, run, 3, (MadeUpCase){.seconds = 3});
+    add_reports(one, "first.txt");
+    add_reports(other, "second.txt");
     pm_store_finish_run(other, run, NULL);
     portmark_ok("runs latest --relabel 'final on node1' --db 1.db");
     save("3.db", portmark_ok("export --public --db 1.db"));
@@ -148,6 +162,7 @@ static void exports_a_selection(void) {
 
 static void public_exports_name_no_host(void) {
     PmStore *store = open_store("portmark.db");
+    add_reports(store, "node3.txt");
     ADD_RUN(store, LABELLED("NODE1-tuned"), {.seconds = 1}, {.device = "cpu", .seconds = 1});
     ADD_RUN(store, (MadeUpRun){.host = "node2"}, {.seconds = 1});
     ADD_RUN(store, LABELLED("again"), {.device = "opencl:0", .seconds = 1});
