@@ -1,5 +1,6 @@
 #include "core/keys.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/names.h"
@@ -66,6 +67,16 @@ static GVariant *parse_real(const PmKey *key, const char *text, GError **error) 
     return NULL;
 }
 
+static GVariant *parse_number(const PmKey *key, const char *text, GError **error) {
+    char *end = NULL;
+    const double real = g_ascii_strtod(text, &end);
+    if (end != text && !*end && isfinite(real))
+        return g_variant_new_double(real + 0.0); /* without the sign of -0 */
+    (void)pm_fail(error, PM_ERROR_USAGE, "%s=%s: %s must be a number, such as -0.25 or 1e-3",
+                  key->name, text, key->name);
+    return NULL;
+}
+
 static GVariant *parse_choice(const PmKey *key, const char *text, GError **error) {
     g_auto(GStrv) choices = g_strsplit(key->choices, "|", -1);
     for (char **choice = choices; *choice; choice++)
@@ -89,6 +100,8 @@ GVariant *pm_key_parse(const PmKey *key, const char *text, GError **error) {
     case PM_KEY_SECONDS:
     case PM_KEY_REAL:
         return parse_real(key, trimmed, error);
+    case PM_KEY_NUMBER:
+        return parse_number(key, trimmed, error);
     case PM_KEY_CHOICE:
         return parse_choice(key, trimmed, error);
     case PM_KEY_TEXT:

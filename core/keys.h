@@ -8,6 +8,7 @@ typedef enum {
     PM_KEY_SIZE,    /* bytes in [min, max], with a unit such as MiB or MB; read as a count */
     PM_KEY_SECONDS, /* a real above 0 and at most max */
     PM_KEY_REAL,    /* the same, without a unit */
+    PM_KEY_NUMBER,  /* any finite real */
     PM_KEY_CHOICE,  /* one of `choices`, in any letter case; read as text */
     PM_KEY_TEXT,
 } PmKeyKind;

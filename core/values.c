@@ -89,7 +89,7 @@ static char *value_to_text(GVariant *value) {
     if (g_variant_is_of_type(value, G_VARIANT_TYPE_STRING))
         return g_variant_dup_string(value, NULL);
     if (g_variant_is_of_type(value, G_VARIANT_TYPE_DOUBLE))
-        return g_strdup_printf("%g", g_variant_get_double(value));
+        return g_strdup_printf("%.15g", g_variant_get_double(value));
     return g_variant_print(value, FALSE);
 }
 

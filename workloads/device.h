@@ -18,6 +18,15 @@ typedef enum {
     PM_ALL_TARGETS = PM_CPU | PM_CUDA | PM_OPENCL,
 } PmTarget;
 
+/* The instruction sets that CPU code is built for (meson.build). */
+#if defined(__x86_64__)
+#define PM_ISA_CHOICES "baseline|avx2|avx512"
+#elif defined(__aarch64__)
+#define PM_ISA_CHOICES "neon"
+#else
+#define PM_ISA_CHOICES "baseline"
+#endif
+
 typedef struct {
     char *name;     /* "cuda:0" */
     char *hardware; /* the unit's model */
@@ -92,7 +101,12 @@ typedef struct {
     } as;
 } PmArg;
 
-enum { PM_MAX_ARGS = 32 };
+enum { PM_MAX_ARGS = 64 };
+
+/* The address of what a kernel receives for the argument. */
+static inline const void *pm_arg_value(const PmArg *arg) {
+    return arg->kind == PM_ARG_BUFFER ? (const void *)&arg->as.buffer->handle : &arg->as;
+}
 
 typedef struct PmDevice PmDevice;
 

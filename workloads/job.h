@@ -9,6 +9,7 @@
 
 typedef struct PmJob {
     const PmProblem *problem;
+    const struct PmVariant *variant;
     PmDevice *device;
     PmValues *settings; /* `threads` and `isa` on the CPU, and the knobs that the user set */
     void *state;        /* the variant's own; see PM_JOB_STATE */
@@ -63,6 +64,12 @@ PmBuffer *pm_job_upload(PmJob *job, const void *data, size_t bytes, GError **err
  * C, are dropped. On the CPU nothing is built and `defines` have no effect. */
 PmProgram *pm_job_build(PmJob *job, const char *const *files, const char *defines, GError **error);
 #define PM_FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The same for text that is not embedded, under CUDA and OpenCL. */
+PmProgram *pm_job_build_text(PmJob *job, const char *text, GError **error);
+
+/* Adds a build of the variant's own to the time for compiling. */
+void pm_job_count_build(PmJob *job, double seconds, bool cached);
 
 /* A KERNEL of the program. On the CPU, its build for the job's instruction set and precision.
  * Passes on the failure of pm_job_build: a NULL program gives NULL. */

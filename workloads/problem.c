@@ -40,6 +40,10 @@ static char *hash_to_text(XXH128_hash_t hash) {
                            hash.low64);
 }
 
+char *pm_digest(const void *data, size_t bytes) {
+    return hash_to_text(XXH3_128bits(data, bytes));
+}
+
 /* NULL, with errno set, if the file cannot be read. */
 static char *digest_file(const char *path) {
     FILE *file = fopen(path, "rbe");
@@ -83,10 +87,11 @@ char *pm_problem_fingerprint(const PmProblem *problem) {
     g_autoptr(PmValues) params = pm_values_copy(problem->params);
     if (problem->file_key)
         pm_values_set_text(params, problem->file_key, problem->digest);
+    pm_values_set_text(params, "#definition", problem->workload->digest);
     g_autofree char *params_text = pm_values_to_text(params);
     g_autofree char *identity = g_strdup_printf("%s %zu %s", problem->workload->name,
                                                 problem->workload->version, params_text);
-    return hash_to_text(XXH3_128bits(identity, strlen(identity)));
+    return pm_digest(identity, strlen(identity));
 }
 
 PmArray *pm_problem_add(PmProblem *problem, PmArray array) {
@@ -121,4 +126,13 @@ PmLayout pm_array_layout(const PmProblem *problem, const PmArray *array) {
     }
     layout.bytes = layout.rows * layout.pitch * layout.element_bytes;
     return layout;
+}
+
+char *pm_element_name(const PmArray *array, size_t place) {
+    GString *name = g_string_new(NULL);
+    for (size_t axis = array->rank; axis-- > 0; place /= array->shape[axis]) {
+        g_autofree char *part = g_strdup_printf("[%zu]", place % array->shape[axis]);
+        g_string_prepend(name, part);
+    }
+    return g_string_free(g_string_prepend(name, array->name), FALSE);
 }

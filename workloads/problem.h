@@ -1,6 +1,8 @@
 /* A problem: a workload's parameters and, once it is loaded, its arrays and their right values. */
 #pragma once
 
+#include <stdint.h>
+
 #include "core/error.h"
 #include "core/values.h"
 
@@ -8,13 +10,32 @@ typedef enum { PM_NO_TYPE, PM_U8, PM_U16, PM_I32, PM_U32, PM_I64, PM_F32, PM_F64
 
 size_t pm_type_bytes(PmType type);
 
+static inline double pm_element(PmType type, const void *values, size_t at) {
+    switch (type) {
+    case PM_U8:
+        return ((const uint8_t *)values)[at];
+    case PM_U16:
+        return ((const uint16_t *)values)[at];
+    case PM_I32:
+        return ((const int32_t *)values)[at];
+    case PM_U32:
+        return ((const uint32_t *)values)[at];
+    case PM_I64:
+        return (double)((const int64_t *)values)[at];
+    case PM_F32:
+        return ((const float *)values)[at];
+    default:
+        return ((const double *)values)[at];
+    }
+}
+
 typedef enum {
     PM_IN,    /* sent to the device for each end-to-end execution */
     PM_OUT,   /* poisoned, written whole by each execution, fetched and checked */
     PM_SETUP, /* an input that stays on the host: `prepare` converts and uploads what it needs */
 } PmRole;
 
-enum { PM_MAX_RANK = 3, PM_MAX_ARRAYS = 32 };
+enum { PM_MAX_RANK = 7, PM_MAX_ARRAYS = 64 };
 
 typedef struct PmArray {
     /* Declared by the workload. */
@@ -95,4 +116,11 @@ typedef struct {
     size_t bytes; /* all of it, padding included */
 } PmLayout;
 
+/* `problem` may be NULL unless the array is split. */
 PmLayout pm_array_layout(const PmProblem *problem, const PmArray *array);
+
+/* "u[3][7]", for the element at this place in the unpadded array. */
+char *pm_element_name(const PmArray *array, size_t place);
+
+/* A checksum of 32 hexadecimal digits. */
+char *pm_digest(const void *data, size_t bytes);

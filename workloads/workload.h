@@ -5,7 +5,7 @@
 #include "workloads/job.h"
 
 /* One implementation of a workload. Several may share a name if their targets differ. */
-typedef struct {
+typedef struct PmVariant {
     const char *name;
     const char *summary;
     PmTarget targets;
@@ -20,6 +20,8 @@ typedef struct {
     bool (*enqueue)(PmJob *job, const PmOperands *operands, GError **error);
     /* Frees what the job does not own; also called if `prepare` failed. May be NULL. */
     void (*release)(PmJob *job);
+
+    const char *revision; /* of code that is not part of the program; stored as a setting */
 } PmVariant;
 
 /* What a peer's module exports, as `pm_peer`. */
@@ -31,7 +33,10 @@ typedef struct {
 struct PmWorkload {
     const char *name;
     const char *summary;
-    size_t version;   /* raise it when the inputs or the answer change */
+    size_t version; /* raise it when the inputs or the answer change */
+    /* Of a workload in a folder: its path, which is never stored, and a checksum that serves as a
+     * version. Otherwise NULL. */
+    const char *folder, *digest;
     const char *unit; /* of throughput, such as "GB/s" */
     const PmKey *params;
     const PmVariant *const *variants; /* NULL-terminated */
@@ -76,6 +81,13 @@ const PmWorkload *pm_workload_find(const char *name);
 
 /* Adds the workloads of an extension module. */
 void pm_workloads_register(const PmWorkload *const *family);
+
+/* Whether the path is a folder, or the manifest in one. */
+bool pm_is_workload_folder(const char *path);
+
+/* Reads the workload in a folder, and adds it. The user must have named that path, since its code
+ * will run. None of its keys may have a name of `taken`. Fails with a usage error. */
+const PmWorkload *pm_workload_open(const char *path, const PmKey *taken, GError **error);
 
 /* The variant of that name that suits the device, or NULL. */
 const PmVariant *pm_variant_find(const PmWorkload *workload, const char *name,

@@ -19,11 +19,6 @@ PmDeviceInfo *pm_device_info_new(PmTarget target);
 /* Sixteen bytes, written as NVIDIA's tools write a GPU's UUID. */
 char *pm_format_uuid(const unsigned char *bytes);
 
-/* The address of what a kernel receives for the argument. */
-static inline const void *pm_arg_value(const PmArg *arg) {
-    return arg->kind == PM_ARG_BUFFER ? (const void *)&arg->as.buffer->handle : &arg->as;
-}
-
 /* A skip error unless the kernel runs groups as large as the grid's. */
 static inline bool pm_require_group(const PmKernel *kernel, PmGrid grid, GError **error) {
     return grid.group[0] * grid.group[1] <= kernel->max_group ||

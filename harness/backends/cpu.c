@@ -1,6 +1,5 @@
 /* The CPU as a device. Its kernels are functions of this program, and run within the call. */
 #include <dlfcn.h>
-#include <ffi.h>
 #include <unistd.h>
 
 #include "core/numbers.h"
@@ -9,6 +8,7 @@
 #include "harness/backends/backend.h"
 #include "harness/backends/cpu_isa.h"
 #include "harness/topology.h"
+#include "workloads/call.h"
 
 #define UNUSED G_GNUC_UNUSED
 
@@ -50,21 +50,7 @@ static bool cpu_find_kernel(UNUSED PmDevice *device, UNUSED PmProgram *program, 
 
 static bool cpu_launch(UNUSED PmDevice *device, const PmKernel *kernel, UNUSED PmGrid grid,
                        const PmArg *args, size_t count, GError **error) {
-    static ffi_type *const type_of[] = {
-        [PM_ARG_BUFFER] = &ffi_type_pointer, [PM_ARG_U32] = &ffi_type_uint32,
-        [PM_ARG_U64] = &ffi_type_uint64,     [PM_ARG_F32] = &ffi_type_float,
-        [PM_ARG_F64] = &ffi_type_double,     [PM_ARG_LOCAL] = &ffi_type_uint64};
-    ffi_type *types[PM_MAX_ARGS];
-    void *values[PM_MAX_ARGS];
-    for (size_t i = 0; i < count; i++) {
-        types[i] = type_of[args[i].kind];
-        values[i] = (void *)pm_arg_value(&args[i]);
-    }
-    ffi_cif call;
-    if (ffi_prep_cif(&call, FFI_DEFAULT_ABI, (unsigned)count, &ffi_type_void, types) != FFI_OK)
-        return pm_fail(error, PM_ERROR_FAILED, "libffi refused a kernel's arguments");
-    ffi_call(&call, FFI_FN(kernel->handle), NULL, values);
-    return true;
+    return pm_call(kernel->handle, args, count, error);
 }
 
 static PmEvent *cpu_record(UNUSED PmDevice *device, UNUSED PmQueue queue, UNUSED GError **error) {

@@ -1,14 +1,7 @@
-/* The instruction sets that CPU code is built for (meson.build), and which of them this host has.
- */
+/* Those of PM_ISA_CHOICES that this host has. */
 #pragma once
 
-#if defined(__x86_64__)
-#define PM_ISA_CHOICES "baseline|avx2|avx512"
-#elif defined(__aarch64__)
-#define PM_ISA_CHOICES "neon"
-#else
-#define PM_ISA_CHOICES "baseline"
-#endif
+#include "workloads/device.h"
 
 /* NULL-terminated, the best first. */
 const char *const *pm_host_isas(void);

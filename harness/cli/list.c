@@ -111,7 +111,7 @@ static PmExit list(const PmInvocation *invocation, GError **error) {
 
 const PmCommand pm_command_list = {
     .name = "list",
-    .usage = "[SUITE|WORKLOAD|counters]...",
+    .usage = "[SUITE|WORKLOAD|FOLDER|counters]...",
     .summary = "List the suites, workloads and settings, or what one of them holds",
     .details = "Examples:\n"
                "  portmark list\n"

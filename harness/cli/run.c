@@ -190,8 +190,10 @@ static void assign_counters(void) {
     selection.assignments[count + 1] = NULL;
 }
 
-static PmReplay *load_replay(const PmInvocation *invocation, GError **error) {
-    if ((like && (resumes || *invocation->arguments)) || (resumes && dump)) {
+static PmReplay *load_replay(const PmInvocation *invocation, bool *are_folders, GError **error) {
+    if (!pm_open_folders(invocation->arguments, are_folders, error))
+        return NULL;
+    if ((like && (resumes || !*are_folders)) || (resumes && dump)) {
         (void)pm_fail(error, PM_ERROR_USAGE, "%s",
                       like ? "--like takes no suite or workload, and no --resume"
                            : "--resume takes no --dump");
@@ -212,11 +214,12 @@ static PmExit run(const PmInvocation *invocation, GError **error) {
     if (counters)
         assign_counters();
     g_autoptr(PmReplay) replay = NULL;
-    if ((like || resumes) && !(replay = load_replay(invocation, error)))
+    bool are_folders = false;
+    if ((like || resumes) && !(replay = load_replay(invocation, &are_folders, error)))
         return PM_EXIT_USAGE;
     g_autoptr(PmMachine) machine = pm_machine_probe(
         pm_is_only_cpu(selection.devices || !replay ? selection.devices : replay->devices));
-    g_autoptr(PmPlan) plan = replay && !*selection.targets
+    g_autoptr(PmPlan) plan = replay && are_folders
                                  ? pm_replay_plan(replay, machine, &selection, error)
                                  : pm_plan_new(machine, &selection, error);
     if (!plan || (rounds && !parse_count("--rounds", rounds, &plan->rounds, error)))
@@ -230,7 +233,7 @@ static PmExit run(const PmInvocation *invocation, GError **error) {
 
 const PmCommand pm_command_run = {
     .name = "run",
-    .usage = "[SUITE|WORKLOAD|FILE.ini]...",
+    .usage = "[SUITE|WORKLOAD|FOLDER|FILE.ini]...",
     .summary = "Run suites or workloads, check each answer and store the results",
     .details =
         "Without arguments, the quick suite runs on every device. `portmark list` shows the\n"

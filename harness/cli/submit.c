@@ -213,8 +213,6 @@ static bool read_placement(PmSubmission *submission, char **passed, GError **err
 static bool prepare(PmSubmission *submission, PmRunRequest *request, PmReplay *replay,
                     GPtrArray **nodes, GError **error) {
     char **targets = request->selection.targets;
-    if (replay && *targets)
-        return pm_fail(error, PM_ERROR_USAGE, "--like takes no suite or workload");
     request->selection.suite = replay ? &replay->suite : NULL;
     const size_t rounds = request->rounds;
     PmOutline outline = {0};
@@ -231,6 +229,11 @@ static PmExit start(PmSubmission *submission, PmRunRequest *request, const PmInv
                     GError **error) {
     g_autoptr(PmStore) store = NULL;
     g_autoptr(PmReplay) replay = NULL;
+    bool are_folders = false;
+    if (request->like &&
+        !(pm_open_folders(invocation->arguments, &are_folders, error) &&
+          (are_folders || pm_fail(error, PM_ERROR_USAGE, "--like takes no suite or workload"))))
+        return PM_EXIT_USAGE;
     if (request->like &&
         (!(store = pm_store_open_for(invocation->database, request->like, NULL, error)) ||
          !(replay = pm_replay_load(store, request->like, error))))
@@ -295,7 +298,7 @@ static PmExit submit(const PmInvocation *invocation, GError **error) {
 
 const PmCommand pm_command_submit = {
     .name = "submit",
-    .usage = "[SUITE|WORKLOAD|FILE.ini]... [-- SBATCH-OPTION...]",
+    .usage = "[SUITE|WORKLOAD|FOLDER|FILE.ini]... [-- SBATCH-OPTION...]",
     .summary = "Run on the nodes of a Slurm cluster, and merge the results under one label",
     .details =
         "Each node is taken whole, with its GPUs. The exit status is 1 if a task is missing\n"

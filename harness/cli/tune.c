@@ -107,7 +107,7 @@ static PmExit tune(const PmInvocation *invocation, GError **error) {
 
 const PmCommand pm_command_tune = {
     .name = "tune",
-    .usage = "[SUITE|WORKLOAD|FILE.ini]...",
+    .usage = "[SUITE|WORKLOAD|FOLDER|FILE.ini]...",
     .summary = "Search the variants' knobs, and store the best values for later runs",
     .details = "Without arguments, the quick suite is tuned on every device. Values are kept only\n"
                "if they beat the defaults in a fresh run. `run --untuned` ignores them.\n\n"

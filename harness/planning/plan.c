@@ -57,6 +57,7 @@ PmPlannedCase *pm_plan_case(PmPlan *plan, const PmPlannedProblem *problem,
     for (GTreeNode *node = g_tree_node_first(settings); node; node = g_tree_node_next(node))
         if (pm_setting_applies(g_tree_node_key(node), device))
             pm_values_set(applied, g_tree_node_key(node), g_tree_node_value(node));
+    pm_values_set_text(applied, "revision", variant->revision);
     g_autofree char *text = pm_values_to_text(applied);
     if (!g_hash_table_add(plan->seen, g_strjoin(" ", problem->fingerprint, device->name,
                                                 variant->name, text, NULL)))

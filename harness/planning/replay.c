@@ -63,7 +63,9 @@ static bool add_entries(PmStore *store, PmReplay *replay, GError **error) {
     while (pm_sql_next(store, row)) {
         const PmWorkload *workload = pm_workload_find(pm_row_text(row, "workload"));
         if (!workload)
-            return pm_fail(error, PM_ERROR_USAGE, "run %.8s has %s, which this portmark lacks",
+            return pm_fail(error, PM_ERROR_USAGE,
+                           "run %.8s has %s, which this portmark lacks; if it is a workload of "
+                           "your own, name its folder too",
                            replay->run, pm_row_text(row, "workload"));
         PmEntry *entry = g_new(PmEntry, 1);
         *entry = (PmEntry){.workload = workload, .keys = keys_of(store, row, members)};

@@ -4,6 +4,7 @@
 
 #include "core/embedded.h"
 #include "core/names.h"
+#include "harness/settings.h"
 
 #define LARGEST_SUITE_FILE (4 * PM_MIB)
 
@@ -51,16 +52,29 @@ GStrv pm_suite_names(void) {
     return g_strv_builder_end(names);
 }
 
-/* Whether `name` is a workload or a family. */
+static void add_entry(PmSuite *suite, const PmWorkload *workload, PmValues *keys,
+                      const char *origin) {
+    const PmEntry entry = {workload, pm_values_copy(keys), g_strdup(origin)};
+    g_ptr_array_add(suite->entries, g_memdup2(&entry, sizeof entry));
+}
+
+static bool add_folder(PmSuite *suite, const char *path, PmValues *keys, const char *origin,
+                       GError **error) {
+    const PmWorkload *workload = pm_workload_open(path, pm_settings, error);
+    if (workload)
+        add_entry(suite, workload, keys, origin);
+    return workload != NULL;
+}
+
+/* Whether `name` is a built-in workload or a family. */
 static bool add_entries(PmSuite *suite, const char *name, PmValues *keys, const char *origin) {
     const guint before = suite->entries->len;
     const size_t length = strlen(name);
     for (const PmWorkload *const *workload = pm_workloads(); *workload; workload++) {
         const char *full = (*workload)->name;
-        if (g_ascii_strncasecmp(full, name, length) != 0 || (full[length] && full[length] != '.'))
-            continue;
-        const PmEntry entry = {*workload, pm_values_copy(keys), g_strdup(origin)};
-        g_ptr_array_add(suite->entries, g_memdup2(&entry, sizeof entry));
+        if (!(*workload)->folder && g_ascii_strncasecmp(full, name, length) == 0 &&
+            (!full[length] || full[length] == '.'))
+            add_entry(suite, *workload, keys, origin);
     }
     return suite->entries->len > before;
 }
@@ -133,7 +147,7 @@ static bool read_header(PmSuite *suite, PmValues *keys, GError **error) {
 }
 
 static bool read_section(PmSuite *suite, GKeyFile *file, const char *group, PmValues *common,
-                         const char *origin, GError **error) {
+                         const char *path, const char *origin, GError **error) {
     g_autofree char *name = g_strstrip(g_strdup(group));
     name[strcspn(name, " \t")] = '\0';
     if (g_ascii_strcasecmp(name, "suite") == 0) {
@@ -142,8 +156,15 @@ static bool read_section(PmSuite *suite, GKeyFile *file, const char *group, PmVa
         return read_group(file, group, common, error) && read_header(suite, common, error);
     }
     g_autoptr(PmValues) keys = pm_values_copy(common);
-    return read_group(file, group, keys, error) &&
-           (add_entries(suite, name, keys, origin) || fail_unknown_target(name, false, error));
+    if (!read_group(file, group, keys, error))
+        return false;
+    if (!strchr(name, '/'))
+        return add_entries(suite, name, keys, origin) || fail_unknown_target(name, false, error);
+    g_autofree char *place = g_path_get_dirname(path);
+    g_autofree char *folder = g_path_is_absolute(name) || g_str_equal(place, ".")
+                                  ? g_strdup(name)
+                                  : g_build_filename(place, name, NULL);
+    return add_folder(suite, folder, keys, origin, error);
 }
 
 /* GKeyFile would merge two sections of one name, and so lose a problem. */
@@ -181,7 +202,7 @@ static bool parse_suite(PmSuite *suite, const char *path, const char *written, G
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++) {
         g_autofree char *origin = g_strdup_printf("%s [%s]", path, *group);
-        if (!read_section(suite, file, *group, common, origin, error)) {
+        if (!read_section(suite, file, *group, common, path, origin, error)) {
             g_prefix_error(error, "%s: ", origin);
             return false;
         }
@@ -216,6 +237,8 @@ static bool load_target(PmSuite *suite, const char *target, GError **error) {
     g_autoptr(PmValues) no_keys = pm_values_new();
     if (add_entries(suite, target, no_keys, NULL))
         return true;
+    if (pm_is_workload_folder(target))
+        return add_folder(suite, target, no_keys, NULL, error);
     if (strchr(target, '/') || g_str_has_suffix(lower, ".ini") ||
         g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return read_suite_file(suite, target, error);
@@ -233,4 +256,15 @@ PmSuite *pm_suite_load(const char *target, GError **error) {
     g_autoptr(PmSuite) suite = pm_suite_new();
     suite->target = g_strdup(target);
     return load_target(suite, target, error) ? g_steal_pointer(&suite) : NULL;
+}
+
+bool pm_open_folders(char **targets, bool *are_folders, GError **error) {
+    *are_folders = true;
+    for (; *targets; targets++) {
+        g_autoptr(PmSuite) suite = pm_suite_load(*targets, error);
+        if (!suite)
+            return false;
+        *are_folders &= !suite->name && ((PmEntry *)suite->entries->pdata[0])->workload->folder;
+    }
+    return true;
 }

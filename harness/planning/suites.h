@@ -22,10 +22,14 @@ typedef struct {
 /* With no name and no entries. */
 PmSuite *pm_suite_new(void);
 
-/* A built-in suite, a suite file, a workload, or a family of workloads such as `rs`. */
+/* A built-in suite, a suite file, a workload or its folder, or a family such as `rs`. */
 PmSuite *pm_suite_load(const char *target, GError **error);
 void pm_suite_free(PmSuite *suite);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmSuite, pm_suite_free)
+
+/* Opens the folders that the targets name, so that a stored run finds their workloads. Tells
+ * whether the targets are nothing else. */
+bool pm_open_folders(char **targets, bool *are_folders, GError **error);
 
 /* The built-in suites. */
 GStrv pm_suite_names(void);

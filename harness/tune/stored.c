@@ -5,7 +5,8 @@
 #include "results/sql.h"
 
 char *pm_tuning_context(const PmPlannedCase *planned) {
-    static const char *const immaterial[] = {"budget", "energy", "counters", "timeout", "threads"};
+    static const char *const immaterial[] = {"budget",  "energy",  "counters",
+                                             "timeout", "threads", "revision"};
     g_autoptr(PmValues) settings = pm_values_copy(planned->settings);
     for (size_t i = 0; i < G_N_ELEMENTS(immaterial); i++)
         g_tree_remove(settings, immaterial[i]);

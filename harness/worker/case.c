@@ -65,7 +65,7 @@ static PmOutcome *attempt(PmStage *stage, const PmCase *request, size_t *max_gro
     PmOutcome *outcome = pm_outcome_new();
     g_autoptr(GError) error = NULL;
     g_autoptr(PmJob) job = pm_job_new(stage->problem, stage->device, request->settings);
-    const PmVariant *variant = implementation_of(request->variant, &error);
+    const PmVariant *variant = job->variant = implementation_of(request->variant, &error);
     const bool answered =
         variant && (measure(stage, job, variant, request->energy, outcome, &error) ||
                     g_error_matches(error, PM_ERROR, PM_ERROR_WRONG));

@@ -20,25 +20,6 @@ void pm_poison(const PmProblem *problem, const PmArray *array, void *output) {
         poison[i] = expected ? ~expected[i] : UINT64_MAX;
 }
 
-static inline double element(PmType type, const void *values, size_t at) {
-    switch (type) {
-    case PM_U8:
-        return ((const uint8_t *)values)[at];
-    case PM_U16:
-        return ((const uint16_t *)values)[at];
-    case PM_I32:
-        return ((const int32_t *)values)[at];
-    case PM_U32:
-        return ((const uint32_t *)values)[at];
-    case PM_I64:
-        return (double)((const int64_t *)values)[at];
-    case PM_F32:
-        return ((const float *)values)[at];
-    default:
-        return ((const double *)values)[at];
-    }
-}
-
 static inline double allowed_error(const PmArray *array, double expected, size_t at) {
     if (array->exact_zeros && expected == 0)
         return 0;
@@ -48,23 +29,18 @@ static inline double allowed_error(const PmArray *array, double expected, size_t
 static inline bool passes(const PmArray *array, const void *output, size_t at) {
     if (array->type == PM_I64)
         return ((const int64_t *)output)[at] == ((const int64_t *)array->expected)[at];
-    const double expected = element(array->type, array->expected, at);
-    const double difference = fabs(element(array->type, output, at) - expected);
+    const double expected = pm_element(array->type, array->expected, at);
+    const double difference = fabs(pm_element(array->type, output, at) - expected);
     return difference <= (is_real(array->type) ? allowed_error(array, expected, at) : 0);
 }
 
 static bool report(const PmArray *array, PmLayout layout, const void *output, size_t wrong,
                    size_t first, GError **error) {
-    g_autoptr(GString) index = g_string_new(NULL);
-    size_t rest = first / layout.pitch * layout.length + first % layout.pitch;
-    for (size_t axis = array->rank; axis-- > 0; rest /= array->shape[axis]) {
-        g_autofree char *part = g_strdup_printf("[%zu]", rest % array->shape[axis]);
-        g_string_prepend(index, part);
-    }
-    return pm_fail(error, PM_ERROR_WRONG, "%zu of %zu values differ: %s%s is %.17g, not %.17g",
-                   wrong, layout.rows * layout.length, array->name, index->str,
-                   element(array->type, output, first),
-                   element(array->type, array->expected, first));
+    g_autofree char *name =
+        pm_element_name(array, first / layout.pitch * layout.length + first % layout.pitch);
+    return pm_fail(error, PM_ERROR_WRONG, "%zu of %zu values differ: %s is %.17g, not %.17g", wrong,
+                   layout.rows * layout.length, name, pm_element(array->type, output, first),
+                   pm_element(array->type, array->expected, first));
 }
 
 bool pm_compare(const PmProblem *problem, const PmArray *array, const void *output,

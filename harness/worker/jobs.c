@@ -110,21 +110,36 @@ PmBuffer *pm_job_upload(PmJob *job, const void *data, size_t bytes, GError **err
                : NULL;
 }
 
-PmProgram *pm_job_build(PmJob *base, const char *const *files, const char *defines,
-                        GError **error) {
+void pm_job_count_build(PmJob *job, double seconds, bool cached) {
+    PmBuilds *builds = &((Job *)job)->root->builds;
+    builds->cached &= cached;
+    builds->seconds += seconds;
+}
+
+/* Takes `source`. */
+static PmProgram *build(PmJob *base, char *source, GError **error) {
     Job *job = (Job *)base;
-    if (!base->device->ops->compile)
-        return (PmProgram *)job; /* never read: it only says that nothing went wrong */
     const double start = pm_now();
-    char *source = pm_program_source(base->device->info, base->problem->real, files, defines);
     g_ptr_array_add(job->root->builds.sources, source);
     bool cached = false;
     PmProgram *program = pm_program_build(base->device, source, &cached, error);
     if (program)
         g_ptr_array_add(job->programs, program);
-    job->root->builds.cached &= cached;
-    job->root->builds.seconds += pm_now() - start;
+    pm_job_count_build(base, pm_now() - start, cached);
     return program;
+}
+
+PmProgram *pm_job_build(PmJob *job, const char *const *files, const char *defines, GError **error) {
+    if (!job->device->ops->compile)
+        return (PmProgram *)job; /* never read: it only says that nothing went wrong */
+    return build(job, pm_program_source(job->device->info, job->problem->real, files, defines),
+                 error);
+}
+
+PmProgram *pm_job_build_text(PmJob *job, const char *text, GError **error) {
+    g_autofree char *dialect =
+        pm_program_source(job->device->info, job->problem->real, PM_FILES(NULL), NULL);
+    return build(job, g_strconcat(dialect, text, NULL), error);
 }
 
 /* As PM_ISA_NAME spells it. Code that does not depend on the precision is built without one. */

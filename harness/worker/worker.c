@@ -10,6 +10,23 @@
 #include "harness/worker/bench.h"
 #include "workloads/workload.h"
 
+/* Changes with any edit of a folder's workload that a result would show. */
+static char *edition_of(const PmWorkload *workload) {
+    GString *edition = g_string_new(workload->digest);
+    for (const PmVariant *const *variant = workload->variants; *variant; variant++)
+        g_string_append_printf(edition, " %s %s", (*variant)->name, (*variant)->revision);
+    return g_string_free(edition, FALSE);
+}
+
+static const PmWorkload *unpack_workload(PmValues *values) {
+    if (!pm_values_get(values, "folder"))
+        return pm_workload_find(pm_values_text(values, "workload"));
+    const PmWorkload *workload =
+        pm_workload_open(g_variant_get_bytestring(pm_values_get(values, "folder")), NULL, NULL);
+    g_autofree char *edition = workload ? edition_of(workload) : NULL;
+    return g_strcmp0(edition, pm_values_text(values, "edition")) == 0 ? workload : NULL;
+}
+
 GVariant *pm_problem_pack(const PmProblem *problem) {
     g_autoptr(PmValues) values = pm_values_new();
     pm_values_set_text(values, "workload", problem->workload->name);
@@ -17,14 +34,24 @@ GVariant *pm_problem_pack(const PmProblem *problem) {
     pm_values_set(values, "path", g_variant_new_bytestring(problem->path ? problem->path : ""));
     pm_values_set_text(values, "digest", problem->digest);
     pm_values_set_text(values, "file_key", problem->file_key);
+    if (problem->workload->folder) {
+        g_autofree char *edition = edition_of(problem->workload);
+        pm_values_set(values, "folder", g_variant_new_bytestring(problem->workload->folder));
+        pm_values_set_text(values, "edition", edition);
+    }
     return pm_values_pack(values);
 }
 
-static PmProblem *unpack_problem(GVariant *packed) {
+static PmProblem *unpack_problem(GVariant *packed, GError **error) {
     g_autoptr(PmValues) values = pm_values_unpack(packed);
     g_autoptr(PmValues) params = pm_values_unpack(pm_values_get(values, "params"));
-    PmProblem *problem =
-        pm_problem_new(pm_workload_find(pm_values_text(values, "workload")), params);
+    const PmWorkload *workload = unpack_workload(values);
+    if (!workload) {
+        (void)pm_fail(error, PM_ERROR_USAGE, "the folder of %s changed during the run",
+                      pm_values_text(values, "workload"));
+        return NULL;
+    }
+    PmProblem *problem = pm_problem_new(workload, params);
     problem->digest = g_strdup(pm_values_text(values, "digest"));
     problem->file_key = g_strdup(pm_values_text(values, "file_key"));
     if (problem->digest)
@@ -64,8 +91,13 @@ static void list_events(PmValues *answer) {
 
 static PmOutcome *load(PmBench *bench, PmValues *request) {
     g_autoptr(PmValues) settings = pm_values_unpack(pm_values_get(request, "settings"));
-    return pm_bench_load(bench, unpack_problem(pm_values_get(request, "problem")),
-                         pm_values_text(request, "device"), settings);
+    g_autoptr(GError) error = NULL;
+    PmProblem *problem = unpack_problem(pm_values_get(request, "problem"), &error);
+    if (problem)
+        return pm_bench_load(bench, problem, pm_values_text(request, "device"), settings);
+    PmOutcome *outcome = pm_outcome_new();
+    pm_outcome_set_error(outcome, error);
+    return outcome;
 }
 
 static PmOutcome *run(PmBench *bench, PmValues *request) {

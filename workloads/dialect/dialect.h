@@ -120,7 +120,9 @@ PM_LOGIC(PM_OPERATOR_4, uint4);
 
 #include <tgmath.h>
 
+#if !defined(PM_ISA_NAME)
 #include "workloads/isa.h"
+#endif
 
 #undef I
 typedef unsigned char uchar;

@@ -11,6 +11,10 @@ static const char *explain(cl_int status) {
         return "out of resources, or a kernel faulted";
     case CL_OUT_OF_HOST_MEMORY:
         return "the host is out of memory";
+    case CL_INVALID_ARG_SIZE:
+        return "an argument has another type than the kernel's parameter";
+    case CL_INVALID_KERNEL_NAME:
+        return "the program has no such kernel";
     case CL_INVALID_WORK_GROUP_SIZE:
     case CL_INVALID_WORK_ITEM_SIZE:
         return "the work-group size is not supported";

@@ -129,6 +129,10 @@ bool opencl_copy(PmDevice *device, PmQueue queue, PmRegion to, PmRegion from, si
     if (to.buffer == from.buffer)
         return !device->info->unified ||
                copy_run(native, queue == PM_QUEUE_DOWNLOAD, to, from, row_bytes, error);
+    if (rows == 1 && to.buffer->handle && from.buffer->handle && to.buffer->shared &&
+        from.buffer->shared)
+        return OPENCL_TRY(clEnqueueCopyBuffer, native, from.buffer->handle, to.buffer->handle,
+                          from.offset, to.offset, row_bytes, 0, NULL, NULL);
     return rows == 1 ? copy_run(native, to.buffer->shared, to, from, row_bytes, error)
                      : copy_rows(native, to, from, row_bytes, rows, error);
 }

@@ -1,0 +1,7 @@
+sources += files(
+  'commands.c', 'compiler.c', 'fill.c', 'folder.c', 'instance.c', 'module.c', 'npy.c', 'open.c',
+  'program.c', 'reference.c', 'variant.c',
+  'manifest/arrays.c', 'manifest/code.c', 'manifest/expression.c', 'manifest/files.c',
+  'manifest/lines.c', 'manifest/manifest.c', 'manifest/parser.c',
+)
+embedded += files('example/kernel.cl', 'example/reference.c', 'example/workload.ini', 'prelude.h')
