@@ -51,7 +51,9 @@ static char peek(Reader *reader) {
 }
 
 static bool take(Reader *reader, char wanted) {
-    return peek(reader) == wanted && reader->at++;
+    const bool is_there = peek(reader) == wanted;
+    reader->at += is_there;
+    return is_there;
 }
 
 static bool unexpected(Reader *reader, const char *wanted) {
