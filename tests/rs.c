@@ -78,7 +78,13 @@ static void every_form_of_kernel(void) {
     if (require_backend("opencl"))
         assert_all_ok(
             "rs.decode --set k=5 --set m=3 --set erased=1,4,6 --set size=5000 --variant tuned"
-            " --set form=horner --set form=sliced --set form=looped");
+            " --set form=horner --set form=sliced --set form=grouped --set form=looped");
+}
+
+static void grouped_form_in_two_passes(void) {
+    if (require_backend("opencl"))
+        assert_all_ok("rs.encode --set k=9 --set m=21 --set size=5000 --variant tuned"
+                      " --set form=grouped");
 }
 
 static void streamed_in_pieces(void) {
@@ -118,6 +124,7 @@ int main(int argc, char **argv) {
     test_add("/rs/random-on-every-device", random_codes_on_every_device);
     test_add("/rs/widest", widest_codes);
     test_add("/rs/forms", every_form_of_kernel);
+    test_add("/rs/two-passes", grouped_form_in_two_passes);
     test_add("/rs/streamed", streamed_in_pieces);
     test_add("/rs/transfers", every_transfer);
     test_add("/rs/bad-parameters", bad_parameters);

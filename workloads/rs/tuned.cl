@@ -1,5 +1,5 @@
-/* Reed-Solomon without tables, in three forms. Each multiplies an N by K matrix with the sources.
- * In the first two it is a constant, so only the additions for its set bits are compiled. A
+/* Reed-Solomon without tables, in four forms. Each multiplies an N by K matrix with the sources.
+ * In the first three it is a constant, so only the additions for its set bits are compiled. A
  * work-item loads and stores the type WORD. */
 
 #define PARAMETERS                                                                                 \
@@ -46,17 +46,10 @@ GROUP_KERNEL(GROUP, rs_multiply)(PARAMETERS) {
     }
 }
 
-#elif defined(FORM_sliced)
+#elif defined(FORM_sliced) || defined(FORM_grouped)
 
-/* Eight planes, each with the same bit of many bytes. A coefficient is then 8 by 8 bits that add
- * planes to planes, and nothing is doubled. */
-#define PARTS (8 * sizeof(PLANE) / sizeof(WORD))
-#define ITEMS_IN_CHUNK (256 / (8 * sizeof(PLANE)))
-
-typedef union {
-    WORD words[PARTS];
-    PLANE planes[8];
-} Slices;
+/* Both forms keep eight sums for each target, and add eight terms to them at a time, as 8 by 8 bits
+ * say. */
 
 /* NVIDIA's GPUs do any logic on three values in one instruction. Its compiler finds few of them. */
 #if ON_NVIDIA
@@ -71,74 +64,113 @@ typedef union {
         return portable;                                                                           \
     }
 #endif
-LOGIC(select_bits, 0xCA, (a & b) | (~a & c))
 LOGIC(add_three, 0x96, a ^ b ^ c)
 
-/* From bytes to planes, and back. */
-INLINE void transpose(PLANE *planes) {
+/* The sum of each subset of four terms. The compiler drops those that no target picks. */
+INLINE void sum_subsets(PLANE *subsets, const PLANE *terms) {
+    subsets[0] = 0;
     UNROLL
-    for (uint shift = 1; shift <= 4; shift *= 2) {
+    for (uint picks = 1; picks < 16; picks++) {
+        const uint last = picks >= 8 ? 3 : picks >= 4 ? 2 : picks >> 1;
+        subsets[picks] = subsets[picks - (1 << last)] ^ terms[last];
+    }
+}
+
+INLINE void clear(PLANE *sums) {
+    UNROLL
+    for (uint bit = 0; bit < 8; bit++)
+        sums[bit] = 0;
+}
+
+#if defined(FORM_sliced)
+
+/* The terms are the planes of one source, each with the same bit of many bytes, and the sums are
+ * the target's planes. Nothing is doubled. */
+#define PARTS (8 * sizeof(PLANE) / sizeof(WORD))
+
+typedef union {
+    WORD words[PARTS];
+    PLANE planes[8];
+} Slices;
+
+LOGIC(select_bits, 0xCA, (a & b) | (~a & c))
+
+/* From bytes to planes, and back. */
+INLINE void transpose(PLANE *to, const PLANE *from) {
+    UNROLL
+    for (uint shift = 1; shift <= 4; shift *= 2, from = to) {
         const uint kept = 0xFFFFFFFFU / ((1U << shift) + 1); /* 0x55.., 0x33.., 0x0F.. */
         UNROLL
         for (uint i = 0; i < 8; i++)
             if (!(i & shift)) {
-                const PLANE low = planes[i], high = planes[i + shift];
-                planes[i] = select_bits(kept, low, high << shift);
-                planes[i + shift] = select_bits(kept, low >> shift, high);
+                const PLANE low = from[i], high = from[i + shift];
+                to[i] = select_bits(kept, low, high << shift);
+                to[i + shift] = select_bits(kept, low >> shift, high);
             }
     }
 }
 
-/* The sum of the four planes that the low bits pick. The compiler shares equal sums among rows. */
-INLINE PLANE picked_sum(const PLANE *planes, uint picks) {
-    PLANE sum = planes[0] ^ planes[0];
-    UNROLL
-    for (uint i = 0; i < 4; i++)
-        if (picks >> i & 1)
-            sum ^= planes[i];
-    return sum;
-}
+/* A group's items interleave, so that their loads coalesce: an item's words lie `apart`. */
+#define FIRST_WORD(item) ((item - get_local_id(0)) * PARTS + get_local_id(0))
 
-INLINE void load(Slices *x, const GLOBAL WORD *source) {
+INLINE void load(PLANE *terms, const GLOBAL WORD *column, size_t pitch, uint j, uint apart) {
+    Slices x;
     UNROLL
     for (uint part = 0; part < PARTS; part++)
-        x->words[part] = source[part * ITEMS_IN_CHUNK];
-    transpose(x->planes);
+        x.words[part] = column[j * pitch + part * apart];
+    transpose(terms, x.planes);
 }
 
-INLINE void add_product(Slices *sum, const Slices *x, ulong bit_matrix) {
-    UNROLL
-    for (uint bit = 0; bit < 8; bit++) {
-        const uint row = (uint)(bit_matrix >> 8 * (7 - bit));
-        sum->planes[bit] = add_three(sum->planes[bit], picked_sum(x->planes, row),
-                                     picked_sum(x->planes + 4, row >> 4));
-    }
-}
-
-INLINE void clear(Slices *sum) {
-    UNROLL
-    for (uint bit = 0; bit < 8; bit++)
-        sum->planes[bit] = 0;
-}
-
-INLINE void store(GLOBAL WORD *target, Slices *sum) {
-    transpose(sum->planes);
+INLINE void store(GLOBAL WORD *target, const PLANE *sums, uint apart) {
+    Slices x;
+    transpose(x.planes, sums);
     UNROLL
     for (uint part = 0; part < PARTS; part++)
-        target[part * ITEMS_IN_CHUNK] = sum->words[part];
+        target[part * apart] = x.words[part];
 }
+
+#else
+
+/* The terms are words of eight sources, and there is a sum for each bit of the coefficients, which
+ * Horner's rule joins. The code is an eighth as long as that of the sliced form. */
+#define FIRST_WORD(item) item
+
+INLINE void load(PLANE *terms, const GLOBAL WORD *column, size_t pitch, uint first, uint apart) {
+    UNROLL
+    for (uint i = 0; i < 8; i++)
+        terms[i] = column[min(first + i, K - 1U) * pitch];
+}
+
+INLINE void store(GLOBAL WORD *target, const PLANE *sums, uint apart) {
+    WORD sum = sums[7];
+    UNROLL
+    for (int bit = 6; bit >= 0; bit--)
+        sum = twice(sum) ^ sums[bit];
+    *target = sum;
+}
+
+#endif
 
 /* The macro STEPS spells out the product in these, since compilers give up on unrolling so much. */
-#define CLEAR(row) clear(sums + row % TILE);
-#define LOAD(j) load(&x, sources + j * pitch + at);
-#define ADD(row, bit_matrix) add_product(sums + row % TILE, &x, bit_matrix);
-#define STORE(row) store(targets + row * pitch + at, sums + row % TILE);
+#define CLEAR(row) clear(sums[row % TILE]);
+#define LOAD(j)                                                                                    \
+    load(terms, sources + at, pitch, j, apart);                                                    \
+    sum_subsets(low, terms);                                                                       \
+    sum_subsets(high, terms + 4);
+#define ADD_PICKED(sum, picks) sum = add_three(sum, low[(picks)&15], high[(picks) >> 4 & 15]);
+#define ADD_TWO(sums, bit, bits)                                                                   \
+    ADD_PICKED(sums[bit], bits >> 8 * (7 - bit)) ADD_PICKED(sums[bit + 1], bits >> 8 * (6 - bit))
+#define ADD(row, bits)                                                                             \
+    ADD_TWO(sums[row % TILE], 0, bits)                                                             \
+    ADD_TWO(sums[row % TILE], 2, bits)                                                             \
+    ADD_TWO(sums[row % TILE], 4, bits) ADD_TWO(sums[row % TILE], 6, bits)
+#define STORE(row) store(targets + row * pitch + at, sums[row % TILE], apart);
 
 GROUP_KERNEL(GROUP, rs_multiply)(PARAMETERS) {
     FOR_EACH (item, items) {
-        /* The items of a chunk of 256 bytes interleave, so that their loads coalesce. */
-        const size_t at = item / ITEMS_IN_CHUNK * (256 / sizeof(WORD)) + item % ITEMS_IN_CHUNK;
-        Slices x, sums[TILE];
+        const size_t at = FIRST_WORD(item);
+        const uint apart = min((ulong)GROUP, items - (item - get_local_id(0)));
+        PLANE terms[8], low[16], high[16], sums[TILE][8];
         STEPS
     }
 }
