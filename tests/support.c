@@ -154,7 +154,7 @@ static int compile_if_kernel(const char *path, const struct stat *status G_GNUC_
                              int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
 #if defined(HAS_NVRTC)
     static GHashTable *compiled;
-    compiled = compiled ? compiled : g_hash_table_new(g_str_hash, g_str_equal);
+    compiled = compiled ? compiled : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char *source = NULL;
     if (g_str_has_suffix(path, ".cl") && g_file_get_contents(path, &source, NULL, NULL) &&
         g_hash_table_add(compiled, source)) {
