@@ -129,7 +129,7 @@ static void only_symmetric_values_are_mirrored(void) {
 static void structure_decides_the_layout(void) {
     assert_all_ok(TUNED " --device cpu --set scale=0.01 --set matrix=grid7 --set matrix=grid27 "
                         "--set matrix=fem --set matrix=road");
-    assert_all_ok(TUNED " --device cpu --set scale=0.03 --set matrix=lp");
+    assert_all_ok(TUNED " --device cpu --set scale=0.06 --set matrix=lp");
     g_assert_cmpstr(layout_of("grid7"), ==, "diagonals");
     g_assert_cmpstr(layout_of("grid27"), ==, "diagonals");
     assert_contains(layout_of("fem"), "3x3 blocks, 16-bit columns");

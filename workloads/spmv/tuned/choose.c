@@ -95,7 +95,7 @@ static double miss_ratio(const SpmvMatrix *matrix) {
 static bool may_pay_to_sweep(const PmJob *job) {
     const SpmvMatrix *matrix = spmv_matrix(job->problem);
     if (spmv_on_cpu(job))
-        return matrix->columns * pm_type_bytes(matrix->real) >= 4 * PM_MIB;
+        return matrix->columns * pm_type_bytes(matrix->real) >= 7 * PM_MIB;
     return !job->device->info->is_cpu && matrix->entries >= 1 << 20;
 }
 
