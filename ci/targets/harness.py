@@ -1,8 +1,9 @@
-"""The harness's own cost: the quick suite's time, and the host's peak memory."""
+"""The harness's own cost: the suites' times, and the host's peak memory."""
 
+import json
 import tempfile
 
-from bench import Cost, cost_of_run, listing, report
+from bench import Cost, cost_of_run, gpus, listing, report
 
 
 def cost(*words: str, **variables: str) -> Cost:
@@ -19,6 +20,17 @@ def quick() -> None:
             report(f"quick suite, {name}, s", seconds, must, goal, at_most=True)
 
 
+def standard() -> None:
+    """On the first GPU, with nothing compiled yet. Sampling and the energy passes are measuring."""
+    for device in gpus()[:1]:
+        with tempfile.TemporaryDirectory() as cache:
+            seconds = cost("standard", "--device", device, PORTMARK_CACHE=cache).seconds
+        readings = [json.loads(row["readings"] or "{}") for row in listing("table")]
+        measuring = sum(one.get("sampling_seconds", 0) + one.get("energy_pass", 0) for one in readings)
+        report(f"standard suite on {device}, s", seconds, 300, 120, at_most=True)
+        report("of that not measuring, s", seconds - measuring, 120, at_most=True)
+
+
 def memory() -> None:
     size = 836_900_000
     for device in listing("devices"):
@@ -30,4 +42,4 @@ def memory() -> None:
                    (peak - idle) / (size * (k + m) / k), 2.5, at_most=True)
 
 
-PARTS = [quick, memory]
+PARTS = [quick, standard, memory]

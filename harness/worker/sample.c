@@ -74,7 +74,13 @@ static bool warm_up(Pass *pass, double budget, GError **error) {
     return true;
 }
 
+static void note_time_spent(PmOutcome *outcome, double since) {
+    const double before = pm_values_real(outcome->readings, "sampling_seconds");
+    pm_values_set_real(outcome->readings, "sampling_seconds", before + pm_now() - since);
+}
+
 static bool run_pass(Pass *pass, double budget, GError **error) {
+    const double began = pm_now();
     if (!warm_up(pass, budget, error))
         return false;
     const double until = pm_now() + budget;
@@ -87,6 +93,7 @@ static bool run_pass(Pass *pass, double budget, GError **error) {
             return false;
         precise = is_precise(samples);
     }
+    note_time_spent(pass->outcome, began);
     const double waiting = waits ? pm_waiting_fraction(waits) : NAN;
     if (!isnan(waiting))
         pm_values_set_real(pass->outcome->readings, "waiting_fraction", waiting);
