@@ -86,6 +86,11 @@ install_subdir('docs', strip_directory: true, install_dir: get_option('datadir')
 
 executable('read-matrix', 'ci/targets/read_matrix.c', dependencies: library, export_dynamic: true)
 
+if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
+  executable('fuzz', fuzz_sources, dependencies: library, link_args: '-fsanitize=fuzzer',
+             export_dynamic: true, build_by_default: false)
+endif
+
 built_modules = []
 foreach name, module : modules + test_modules
   built_modules += shared_module(name, module['sources'], name_prefix: '', include_directories: root,

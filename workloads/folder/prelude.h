@@ -48,6 +48,11 @@ typedef float real;
 
 #else
 
+/* In this pass gcc 12.2 can turn a true lane of a mask from -1 into 1, which reads as false. */
+#if __GNUC__ <= 12 && !defined(__clang__) && !defined(__AVX512F__)
+#pragma GCC optimize("no-tree-dominator-opts")
+#endif
+
 #include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>

@@ -176,7 +176,7 @@ static int compare_reals(const void *left, const void *right) {
 
 /* Of the different magnitudes in a sample, so that neither zeros nor a marker such as 1e30 on land
  * can decide it. */
-static double median_magnitude(PmType type, const void *values, size_t count) {
+static double magnitude_at(PmType type, const void *values, size_t count, size_t percentile) {
     double sample[SAMPLES];
     const size_t taken = MIN(count, SAMPLES);
     for (size_t i = 0; i < taken; i++)
@@ -186,14 +186,14 @@ static double median_magnitude(PmType type, const void *values, size_t count) {
     for (size_t i = 0; i < taken; i++)
         if (different == 0 || sample[i] > sample[different - 1])
             sample[different++] = sample[i];
-    return different ? sample[(different - 1) / 2] : 0;
+    return different ? sample[(different - 1) * percentile / 100] : 0;
 }
 
 static void set_bounds(const PmArray *array, double share) {
     double *bounds = (double *)array->bounds;
     const size_t count = length_of(array);
-    const double typical = median_magnitude(array->type, array->expected, count);
-    const double typical_move = median_magnitude(PM_F64, bounds, count);
+    const double typical = magnitude_at(array->type, array->expected, count, 50);
+    const double typical_move = magnitude_at(PM_F64, bounds, count, 90);
     const double widest = shares_of(array->type).widest;
 #pragma omp parallel for if (count > FEW)
     for (size_t i = 0; i < count; i++) {

@@ -1,0 +1,92 @@
+/* Wrong code is caught and pointed at, and right code passes however it rounds. */
+#include "tests/folder/edit.h"
+
+/* Every case ends so, with the text in its reason. */
+static void assert_all(const char *status, const char *pattern, const char *arguments) {
+    shell("rm -f portmark.db");
+    const TestOutput output = portmark("run ./w %s", arguments);
+    if (query_number(
+            "SELECT count(*) = 0 OR total(status <> '%s' OR ifnull(reason, '') NOT GLOB '%s'"
+            " OR reason GLOB '* /[a-z]*/*') FROM results WHERE workload = 'w'",
+            status, pattern))
+        g_error("not all %s with %s:\n%s", status, pattern, output.err);
+    g_assert_cmpint(output.status, ==, !g_str_equal(status, "ok"));
+}
+
+static void points_at_the_users_line(void) {
+    portmark_ok("new w");
+    write_text("w/sub/helper.h", "\n\nINLINE int helper(void) { return missing; }\n");
+    edit("w/kernel.cl", "KERNEL", "#if 0\n#include \"sub/helper.h\"\n#endif\nnonsense;\nKERNEL");
+    edit("w/kernel.cl", "nonsense;", "TABLE int x = nonsense;");
+    assert_all("failed", "*kernel.cl[:(]5[:)]*nonsense*", SMALL);
+    edit("w/kernel.cl", "#if 0", "#if 1");
+    assert_all("failed", "*sub/helper.h[:(]3[:)]*missing*", SMALL);
+    edit("w/reference.c", "continue;", "continue");
+    assert_refused("reference.c:7:", "run ./w " SMALL);
+}
+
+static void checks_the_arguments(void) {
+    portmark_ok("new w");
+    edit("w/kernel.cl", "const GLOBAL real", "GLOBAL real");
+    assert_all("failed", "*workload.ini[:(]31[:)]*", SMALL);
+    edit("w/kernel.cl", "GLOBAL real", "const GLOBAL real");
+    edit("w/workload.ini", "smooth(field, smoothed, weight)", "smooth(field, smoothed)");
+    assert_all("failed", "*workload.ini[:(]31[:)]*few*", SMALL);
+    edit("w/workload.ini", "reference(field", "other(field");
+    assert_refused("workload.ini:25: the sources have no function other", "run ./w " SMALL);
+}
+
+static void write_formula(const char *reference, const char *kernel) {
+    write_text("w/workload.ini", "[workload]\nprecision = f64 | f32\n[parameters]\nn = 100000\n"
+                                 "[array x]\nshape = n\n[array y]\nshape = n\nrole = out\n"
+                                 "[reference]\nsource = r.c\ncall = f(x, y)\n"
+                                 "[variant v]\nsource = k.cl\nlaunch = f(x, y) over n\n");
+    write_text("w/r.c",
+               until_test_ends(g_strdup_printf(
+                   "void f(real *x, real *y) { for (int i = 0; i < N; i++) %s; }", reference)));
+    write_text("w/k.cl", until_test_ends(g_strdup_printf(
+                             "KERNEL(f)(const real *x, real *y) { FOR_EACH(i, N) %s; }", kernel)));
+}
+
+#define BOTH ON_CPU " --set precision=f32 --set precision=f64"
+
+static void tolerates_only_rounding(void) {
+    write_formula("y[i] = 1 / (x[i] * x[i] - REAL(0.3))", "y[i] = 1 / fma(x[i], x[i], -REAL(0.3))");
+    assert_all("ok", "", ON_CPU);
+    write_formula("y[i] = x[i] * (1 + x[i] / 1024) - x[i]", "y[i] = x[i] * x[i] / 1024");
+    assert_all("ok", "", BOTH);
+    edit("w/workload.ini", "role = out", "role = out\ntolerance = 0");
+    assert_all("wrong", "*differ*", BOTH);
+    write_formula("y[i] = x[i] * 0.1", "y[i] = x[i] * 0.1f");
+    assert_all("wrong", "*differ*", ON_CPU);
+    write_formula("y[i] = i % 8 ? 1e30f : x[i]",
+                  "y[i] = i % 8 ? 1e30f : i == 800 ? 1.01f * x[i] : x[i]");
+    assert_all("wrong", "1 of 100000 values differ: y?800?*", BOTH);
+    write_formula("y[i] = 0", "if (i != 5) y[i] = 0");
+    assert_all("wrong", "1 of 100000*", ON_CPU);
+}
+
+static void refuses_a_faulty_reference(void) {
+    write_formula("if (i != 7) y[i] = 0", "y[i] = 0");
+    assert_refused("workload.ini:10: the reference leaves y[7] unwritten", "run ./w " ON_CPU);
+    write_formula("y[i] = x[i]++", "y[i] = x[i]");
+    assert_refused("the reference changes the input x", "run ./w " ON_CPU);
+    write_formula("y[i] = *(volatile real *)8", "y[i] = 0");
+    assert_all("failed", "*worker*", ON_CPU);
+}
+
+static void notices_an_edit_during_the_run(void) {
+    write_formula("y[i] = i ? 0 : system(\"echo >>w/k.cl\")", "y[i] = 0");
+    edit("w/r.c", "void", "#include <stdlib.h>\nvoid");
+    assert_refused("the folder of w changed during the run", "run ./w --rounds 2 " ON_CPU);
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    test_add("/checks/points-at-the-users-line", points_at_the_users_line);
+    test_add("/checks/checks-the-arguments", checks_the_arguments);
+    test_add("/checks/tolerates-only-rounding", tolerates_only_rounding);
+    test_add("/checks/refuses-a-faulty-reference", refuses_a_faulty_reference);
+    test_add("/checks/notices-an-edit-during-the-run", notices_an_edit_during_the_run);
+    return g_test_run();
+}

@@ -1,0 +1,1 @@
+integer, parameter :: r8 = kind(1d0)

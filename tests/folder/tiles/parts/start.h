@@ -1,0 +1,5 @@
+#pragma once
+
+INLINE real start(void) {
+    return OFFSET;
+}

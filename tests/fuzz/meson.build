@@ -1,0 +1,2 @@
+fuzz_sources = files('main.c', 'parsers.c')
+tests += {'seeds': {'sources': fuzz_sources + files('seeds.c')}}
