@@ -87,8 +87,8 @@ install_subdir('docs', strip_directory: true, install_dir: get_option('datadir')
 executable('read-matrix', 'ci/targets/read_matrix.c', dependencies: library, export_dynamic: true)
 
 if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
-  executable('fuzz', fuzz_sources, dependencies: library, link_args: '-fsanitize=fuzzer',
-             export_dynamic: true, build_by_default: false)
+  executable('fuzz', fuzz_sources, link_whole: parts[0], dependencies: libraries, export_dynamic: true,
+             link_args: '-fsanitize=fuzzer', build_by_default: false)
 endif
 
 built_modules = []
