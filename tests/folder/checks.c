@@ -32,8 +32,18 @@ static void checks_the_arguments(void) {
     edit("w/kernel.cl", "GLOBAL real", "const GLOBAL real");
     edit("w/workload.ini", "smooth(field, smoothed, weight)", "smooth(field, smoothed)");
     assert_all("failed", "*workload.ini[:(]31[:)]*few*", SMALL);
-    edit("w/workload.ini", "reference(field", "other(field");
-    assert_refused("workload.ini:25: the sources have no function other", "run ./w " SMALL);
+    edit("w/workload.ini", "reference(field", "advance(field");
+    assert_refused("workload.ini:25: the sources have no function advance", "run ./w " SMALL);
+}
+
+static void converts_numbers_for_the_kernel(void) {
+    portmark_ok("new w");
+    edit("w/workload.ini", "smooth(field, smoothed, weight)", "smooth(field, smoothed, 1, nx)");
+    edit("w/kernel.cl", "real weight", "const real weight, ulong nx");
+    edit("w/kernel.cl", "j * NX", "j * nx");
+    assert_all("ok", "", SMALL " --set weight=1");
+    edit("w/workload.ini", "1, nx)", "1, weight)");
+    assert_refused("workload.ini:31: 'weight' must be a whole number", "list ./w");
 }
 
 static void write_formula(const char *reference, const char *kernel) {
@@ -57,6 +67,10 @@ static void tolerates_only_rounding(void) {
     assert_all("ok", "", BOTH);
     edit("w/workload.ini", "role = out", "role = out\ntolerance = 0");
     assert_all("wrong", "*differ*", BOTH);
+    const char *functions = "y[i] = fmax(pow(x[i], x[i]), exp(-x[i])) + log(1 + x[i]) * cos(x[i])";
+    write_formula(functions, functions);
+    edit("w/r.c", "void", "#include <math.h>\nvoid");
+    assert_all_ok("./w --set n=1000 --set precision=f32 --set precision=f64 %s", every_isa());
     write_formula("y[i] = x[i] * 0.1", "y[i] = x[i] * 0.1f");
     assert_all("wrong", "*differ*", ON_CPU);
     write_formula("y[i] = i % 8 ? 1e30f : x[i]",
@@ -85,6 +99,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/checks/points-at-the-users-line", points_at_the_users_line);
     test_add("/checks/checks-the-arguments", checks_the_arguments);
+    test_add("/checks/converts-numbers-for-the-kernel", converts_numbers_for_the_kernel);
     test_add("/checks/tolerates-only-rounding", tolerates_only_rounding);
     test_add("/checks/refuses-a-faulty-reference", refuses_a_faulty_reference);
     test_add("/checks/notices-an-edit-during-the-run", notices_an_edit_during_the_run);

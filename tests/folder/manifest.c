@@ -76,6 +76,7 @@ static void names_the_line_of_a_mistake(void) {
         {"n = 8 in 1..99", "n: 8", ":2: write KEY = VALUE"},
         {"n = 8", "n = 100", ":2: n=100: n must be a whole number from 1 to 99"},
         {"n = 8 in 1..99", "n = 0,5", ":2: write a whole number"},
+        {"1..99", "99..1", ":2: the range is empty"},
         {"n = 8", "threads = 8", ":2: portmark uses the name threads"},
         {"[array a]", "[arrays a]", ":3: unknown section 'arrays'; did you mean 'array'"},
         {"[array a]", "[array n]", ":3: n is already defined"},

@@ -1,4 +1,5 @@
 /* libFuzzer's entry, for the parser that PORTMARK_FUZZ names. */
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -6,7 +7,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes);
 
+/* GLib stops at a warning with a signal for which libFuzzer would not save the input. */
+static void on_trap(int signal G_GNUC_UNUSED) {
+    abort();
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
+    (void)signal(SIGTRAP, on_trap);
     const Parser *parser = parsers;
     while (parser->name && g_strcmp0(parser->name, g_getenv("PORTMARK_FUZZ")) != 0)
         parser++;

@@ -28,7 +28,8 @@ static bool pass_number(const Unroller *unroller, const char *text, PmArg *arg, 
            : type == PM_I64 ? pm_u64((size_t)number.whole)
                             : pm_u32((size_t)number.whole);
     return type != PM_I32 || number.whole == (int32_t)number.whole ||
-           pm_fail(error, PM_ERROR_USAGE, "%s is too large for an int: pass i64(%s)", text, text);
+           pm_fail(error, PM_ERROR_USAGE,
+                   "%s is too large for an int: take a long, and pass i64(...)", text);
 }
 
 /* A number that goes by address. */

@@ -3,8 +3,6 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 
-enum { LONGEST_MESSAGE = 1000 };
-
 /* The shell changes the folder, since GLib would fork the worker and all its memory to do so. */
 static bool run_in(const char *folder, char **command, char **arguments, char **log) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -56,18 +54,9 @@ bool compiler_write(const char *path, const char *data, size_t bytes, GError **e
            pm_fail(error, PM_ERROR_FAILED, "cannot write %s: %s", name, g_strerror(errno));
 }
 
-static char *without(const char *pattern, const char *text) {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
-}
-
 void compiler_fail(const char *log, GError **error) {
-    g_autofree char *valid = g_utf8_make_valid(log, -1);
-    g_autofree char *relative = without("(?<![\\w.])/[^\\s:]*/|(?<![\\w.])\\./", valid);
-    g_autofree char *faults = without(
-        "^(In file included from|\\s+from|[^\\s:]+: (In function|At top level)).*\n|^\n", relative);
-    g_autofree char *start = g_utf8_make_valid(faults, (gssize)strnlen(faults, LONGEST_MESSAGE));
-    (void)pm_fail(error, PM_ERROR_FAILED, "%s", *start ? g_strchomp(start) : "the compiler failed");
+    g_autofree char *errors = pm_log_errors(log);
+    (void)pm_fail(error, PM_ERROR_FAILED, "%s", *errors ? errors : "the compiler failed");
 }
 
 static bool write_files(const Sources *sources, FileKind kinds, const char *folder,

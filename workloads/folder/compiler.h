@@ -30,5 +30,5 @@ char *compiler_run(const Task *task, bool *compiled, GError **error);
 /* Replaces a file at once, and makes its folder. */
 bool compiler_write(const char *path, const char *data, size_t bytes, GError **error);
 
-/* Sets an error with the first faults of a log, without the cache's path. */
+/* Sets an error from a compiler's or the loader's log. */
 void compiler_fail(const char *log, GError **error);

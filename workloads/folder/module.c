@@ -111,7 +111,8 @@ static char *unpack_fortran(const char *packed, GError **error) {
 /* Its path in the cache, and the one that it has or would have in the folder. */
 static char *build_fortran(Build *build, char **packed, GError **error) {
     g_auto(GStrv) command =
-        command_for(build, "-ffree-line-length-none -s", FILE_FORTRAN, "-Wl,--as-needed");
+        command_for(build, "-ffree-line-length-none -fno-diagnostics-show-caret -s", FILE_FORTRAN,
+                    "-Wl,--as-needed");
     g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, "");
     *packed = g_strdup_printf("%s/" PACKED_FOLDER "/%s.so", build->manifest->folder, digest);
     const Compiler *gfortran = compiler_find(LANGUAGE_FORTRAN, NULL);
@@ -189,7 +190,10 @@ void *module_load(Build *build, const char *text, GError **error) {
 void *module_function(void *module, const Code *code, const Step *step, GError **error) {
     g_autofree char *checked = g_strdup_printf("pm_step_%td", step - code->steps);
     void *function = dlsym(module, checked);
-    if (!function && !(function = dlsym(module, step->name)))
+    /* The C library has a `step` and an `advance` of its own. */
+    if (!function && dlsym(module, step->name) != dlsym(RTLD_DEFAULT, step->name))
+        function = dlsym(module, step->name);
+    if (!function)
         (void)fail_at(step->line, error, "the sources have no function %s%s", step->name,
                       code->sources.kinds & FILE_FORTRAN
                           ? "; Fortran's are name_ or __module_MOD_name, in lower case"

@@ -65,11 +65,30 @@ typedef float real;
     ({                                                                                             \
         const __auto_type pm_a##n = (a);                                                           \
         const __auto_type pm_b##n = (b);                                                           \
-        pm_b##n comparison pm_a##n ? pm_b##n : pm_a##n;                                            \
+        (pm_b##n comparison pm_a##n) | (pm_a##n != pm_a##n) ? pm_b##n : pm_a##n;                   \
     })
 #define PM_CHOOSE_AS(a, comparison, b, n) PM_CHOOSE(a, comparison, b, n)
 #define min(a, b) PM_CHOOSE_AS(a, <, b, __COUNTER__)
 #define max(a, b) PM_CHOOSE_AS(a, >, b, __COUNTER__)
+
+/* These forms, unlike the library's calls, become vector code. */
+#undef fmin
+#undef fmax
+#define fmin min
+#define fmax max
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define PM_IN_LIBMVEC(name) __typeof__(name) name __attribute__((simd("notinbranch")));
+PM_IN_LIBMVEC(exp)
+PM_IN_LIBMVEC(expf)
+PM_IN_LIBMVEC(log)
+PM_IN_LIBMVEC(logf)
+PM_IN_LIBMVEC(pow)
+PM_IN_LIBMVEC(powf)
+PM_IN_LIBMVEC(sin)
+PM_IN_LIBMVEC(sinf)
+PM_IN_LIBMVEC(cos)
+PM_IN_LIBMVEC(cosf)
+#endif
 
 /* The passes of a parallel loop are independent, which the compiler cannot always prove. */
 #undef FOR_EACH

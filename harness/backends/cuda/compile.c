@@ -51,8 +51,8 @@ GBytes *cuda_compile(const char *source, int architecture, GError **error) {
                         : take_output(program, nvrtcGetPTXSize, nvrtcGetPTX);
     } else {
         g_autoptr(GBytes) log = take_output(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog);
-        (void)pm_fail(error, PM_ERROR_FAILED, "%s: %.600s", nvrtcGetErrorString(result),
-                      (const char *)g_bytes_get_data(log, NULL));
+        g_autofree char *errors = pm_log_errors(g_bytes_get_data(log, NULL));
+        (void)pm_fail(error, PM_ERROR_FAILED, "%s: %s", nvrtcGetErrorString(result), errors);
     }
     nvrtcDestroyProgram(&program);
     return binary;

@@ -15,7 +15,8 @@ static bool build(const OpenCl *opencl, cl_program program, GError **error) {
     g_autofree char *log = g_malloc0(bytes + 1);
     clGetProgramBuildInfo(program, opencl->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     clReleaseProgram(program);
-    return pm_fail(error, PM_ERROR_FAILED, "clBuildProgram: error %d: %.600s", status, log);
+    g_autofree char *errors = pm_log_errors(log);
+    return pm_fail(error, PM_ERROR_FAILED, "clBuildProgram: error %d: %s", status, errors);
 }
 
 GBytes *opencl_compile(PmDevice *device, const char *source, GError **error) {

@@ -100,6 +100,35 @@ static bool read_call(const Parser *parser, const Code *code, const char *text, 
     return true;
 }
 
+/* A launch converts nothing, and some drivers check nothing. So a number is given the type that
+ * the kernel declares, where its text tells that. */
+static bool convert_arguments(const Parser *parser, const Code *code, Step *step, GError **error) {
+    static const char *const casts[] = {"i32", "i64", "real", "f32", "f64"};
+    static const char *const types[] = {"u?int|unsigned", "u?long|size_t", "real", "float",
+                                        "double"};
+    size_t numbers = 0;
+    for (size_t i = 0; i < step->count; i++)
+        numbers += !step->arguments[i].array;
+    const char **declared =
+        numbers ? sources_parameters(parser->arena, &code->sources, step->name) : NULL;
+    for (size_t i = 0; count_texts(declared) == step->count && i < step->count; i++) {
+        Argument *argument = &step->arguments[i];
+        for (size_t t = 0; !argument->array && t < G_N_ELEMENTS(types); t++) {
+            g_autofree char *pattern =
+                g_strdup_printf("(?:const\\s++)?(?:unsigned\\s++)?(?:%s)\\s++\\w++", types[t]);
+            int64_t whole = 0;
+            if (!lines_match(parser->arena, pattern, declared[i]))
+                continue;
+            if (*casts[t] == 'i' &&
+                !evaluate_whole(parser->scope, argument->expression, &whole, error))
+                return false;
+            argument->expression = arena_keep(
+                parser->arena, g_strdup_printf("%s(%s)", casts[t], argument->expression));
+        }
+    }
+    return true;
+}
+
 static void add_group_knobs(Code *code, size_t extents) {
     for (size_t i = 0; i < MIN(extents, 2) && code->targets != PM_CPU; i++)
         if (!pm_key_find(code->knobs, group_knobs[i].name))
@@ -112,7 +141,8 @@ static bool read_launch(const Parser *parser, Code *code, const char *text, Step
         parser->arena, "(?>(.*?\\))\\s*+over\\b)(.*?)(?:\\bin\\s++groups\\s++of\\b(.+))?", text);
     if (!parts)
         return fail_at(step->line, error, "write KERNEL(ARGUMENT, ...) over X[, Y[, Z]]");
-    if (!read_call(parser, code, parts[1], step, error))
+    if (!read_call(parser, code, parts[1], step, error) ||
+        !convert_arguments(parser, code, step, error))
         return at_line(step->line, error);
     if (!(step->extents = parser_wholes(parser, parts[2], 1, 3, step->line, error)))
         return false;

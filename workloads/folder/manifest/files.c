@@ -190,6 +190,25 @@ bool sources_mention(const Sources *sources, FileKind kinds, const char *word) {
     return false;
 }
 
+const char **sources_parameters(Arena *arena, const Sources *sources, const char *kernel) {
+    g_autofree char *pattern = g_strdup_printf(
+        "KERNEL\\s*+\\((?:[^(),]++,)?\\s*+%s\\s*+\\)\\s*+\\(([^()#]*+)(\\))?", kernel);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    const char **parameters = NULL;
+    size_t definitions = 0;
+    for (size_t i = 0; regex && i < sources->count; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(regex, sources->files[i].data, 0, &match);
+        for (; definitions < 2 && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+            g_autofree char *list = g_match_info_fetch(match, 1);
+            parameters =
+                g_match_info_get_match_count(match) > 2 ? lines_split(arena, list, ',') : NULL;
+            definitions++;
+        }
+    }
+    return definitions == 1 ? parameters : NULL;
+}
+
 typedef struct {
     const Sources *sources;
     GString *text;

@@ -40,5 +40,8 @@ void sources_identify(const Sources *sources, FileKind kinds, GString *identity)
 /* Whether the word stands in a file of these kinds. */
 bool sources_mention(const Sources *sources, FileKind kinds, const char *word);
 
+/* The declarations of a kernel's parameters, or NULL unless it is defined once and plainly. */
+const char **sources_parameters(Arena *arena, const Sources *sources, const char *kernel);
+
 /* Appends the kernel files with their includes in place, and #line wherever it is needed. */
 bool sources_expand(const Sources *sources, GString *text, GError **error);

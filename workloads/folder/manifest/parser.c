@@ -126,7 +126,8 @@ bool parser_read_count(const Parser *parser, const Line *line, PmKey *key, GErro
     key->kind = PM_KEY_COUNT;
     key->preset = parts[1];
     g_autoptr(GVariant) value =
-        read_bound(parts[2], &key->min, error) && read_bound(parts[3], &key->max, error)
+        read_bound(parts[2], &key->min, error) && read_bound(parts[3], &key->max, error) &&
+                (key->min <= key->max || pm_fail(error, PM_ERROR_USAGE, "the range is empty"))
             ? pm_key_parse(key, key->preset, error)
             : NULL;
     return value || at_line(line->number, error);
