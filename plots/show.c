@@ -86,7 +86,7 @@ static void add_roof(PmTable *table, PmQuery *row) {
 
 static void add_remark(PmTable *table, PmQuery *row) {
     static const char *const marks[][2] = {
-        {"noisy", "noisy: the time budget ran out before the median was known to 1%."},
+        {"noisy", "noisy: the time is not known to 1% from one round, or to 3% from several."},
         {"contended",
          "contended: another run, or any process on a GPU, was using the same hardware."},
         {"throttled", "throttled: the device lowered its clock while it ran."}};

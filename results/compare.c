@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "results/fit.h"
 #include "results/median.h"
 #include "results/pairing.h"
 #include "results/statistics.h"
@@ -122,6 +123,28 @@ static bool has_one_variant(const PmSide *side) {
     return true;
 }
 
+static bool has_run(const PmPooled *pooled, int64_t run) {
+    for (guint i = 0; i < pooled->rounds->len; i++)
+        if (g_array_index(pooled->rounds, PmRound, i).run == run)
+            return true;
+    return false;
+}
+
+/* They show how A's case follows the machine's state. */
+static void load_repeats(PmRoundReader *reader, const PmPair *pair) {
+    if (!pm_pooled_is_ok(pair->cases[0]) || !pm_pooled_is_ok(pair->cases[1]) ||
+        !pm_share_references(pair->cases))
+        return;
+    PmPooled *a = (PmPooled *)pair->cases[0];
+    a->repeats = g_array_new(FALSE, FALSE, sizeof(PmRound));
+    pm_read_repeats(reader, a->run, a->position, a->repeats);
+    for (guint i = a->repeats->len; i-- > 0;) {
+        const int64_t run = g_array_index(a->repeats, PmRound, i).run;
+        if (has_run(a, run) || has_run(pair->cases[1], run))
+            g_array_remove_index(a->repeats, i);
+    }
+}
+
 PmComparison *pm_comparison_new(PmStore *store, const PmSubset *a, const PmSubset *b,
                                 double threshold, GError **error) {
     g_autoptr(PmComparison) comparison = g_new(PmComparison, 1);
@@ -133,6 +156,11 @@ PmComparison *pm_comparison_new(PmStore *store, const PmSubset *a, const PmSubse
                                  b->names_variant && has_one_variant(comparison->sides[1]);
     if (!pm_sql_check(store, error) ||
         !pm_pair_sides(comparison->sides, across_variants, comparison->pairs, error))
+        return NULL;
+    g_autoptr(PmRoundReader) reader = pm_round_reader_new(store);
+    for (guint i = 0; i < comparison->pairs->len; i++)
+        load_repeats(reader, &g_array_index(comparison->pairs, PmPair, i));
+    if (!pm_sql_check(store, error))
         return NULL;
     pm_judge_pairs(comparison->pairs, threshold);
     sum_up(comparison);

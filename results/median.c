@@ -31,5 +31,6 @@ PmMedian pm_median(const double *samples, size_t count) {
     return (PmMedian){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
                       .low = sorted[inset],
                       .high = sorted[count - 1 - inset],
+                      .quartile_range = sorted[count - 1 - count / 4] - sorted[count / 4],
                       .confident = rank > 0};
 }

@@ -7,7 +7,8 @@
 typedef struct {
     double median;
     double low, high; /* order statistics; the extremes if there are too few samples for 95% */
-    bool confident;   /* [low, high] holds the true median with at least 95% probability */
+    double quartile_range;
+    bool confident; /* [low, high] holds the true median with at least 95% probability */
 } PmMedian;
 
 /* Assumes nothing of the distribution. `count` is at least 1. */

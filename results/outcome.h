@@ -4,6 +4,9 @@
 #include "core/roof.h"
 #include "core/values.h"
 
+/* What the reading `reference_seconds` is the time of reading. */
+enum { PM_REFERENCE_BYTES = 96 << 20 };
+
 typedef enum { PM_OK, PM_WRONG, PM_FAILED, PM_TIMEOUT, PM_SKIPPED, PM_STATUSES } PmStatus;
 
 /* "ok", "wrong", "failed", "timeout" or "skipped". */

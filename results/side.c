@@ -1,14 +1,13 @@
 #include "results/side.h"
 
-#include <math.h>
-
 #include "core/embedded.h"
 
 typedef struct {
     PmStore *store;
     PmSide *side;
     GHashTable *by_identity;
-    PmQuery *members, *rounds;
+    PmQuery *members;
+    PmRoundReader *rounds;
     const char *last_run;
 } Loader;
 
@@ -63,22 +62,6 @@ static void add_facts(const Loader *loader, PmQuery *row, PmPooled *pooled, bool
     }
 }
 
-static void add_rounds(const Loader *loader, PmPooled *pooled) {
-    PmQuery *row = loader->rounds;
-    pm_sql_rebind(loader->store, row, "tz", pooled->run, pooled->position);
-    while (pm_sql_next(loader->store, row)) {
-        const PmRound round = {
-            .run = loader->side->runs,
-            .seconds = {pm_row_real(row, "seconds"), pm_row_real(row, "total_seconds")},
-            .spread = log(pm_row_real(row, "ratio")),
-            .joules = pm_row_real(row, "joules"),
-            .reference = pm_row_real(row, "reference"),
-            .waiting = pm_row_real(row, "waiting"),
-            .is_contended = pm_row_integer(row, "contended")};
-        g_array_append_val(pooled->rounds, round);
-    }
-}
-
 static PmPooled *pool_for(const Loader *loader, PmQuery *row) {
     char *identity = g_strdup(pm_row_text(row, "identity"));
     PmPooled *pooled = g_hash_table_lookup(loader->by_identity, identity);
@@ -105,6 +88,7 @@ static void add_case(Loader *loader, PmQuery *row) {
     pooled->run = keep(loader, row, "run");
     pooled->position = (size_t)pm_row_integer(row, "position");
     pooled->settings = keep(loader, row, "settings");
+    pooled->bytes = pm_row_real(row, "bytes");
     loader->side->runs += pooled->run != loader->last_run;
     loader->last_run = pooled->run;
     if (g_str_equal(pooled->status, "ok")) {
@@ -116,13 +100,14 @@ static void add_case(Loader *loader, PmQuery *row) {
     const bool is_ok = g_str_equal(pooled->status, "ok");
     add_facts(loader, row, pooled, is_ok);
     if (is_ok)
-        add_rounds(loader, pooled);
+        pm_read_rounds(loader->rounds, pooled->run, pooled->position, pooled->rounds);
     else
         g_array_set_size(pooled->rounds, 0);
 }
 
 static void free_pooled(void *pooled) {
     g_array_unref(((PmPooled *)pooled)->rounds);
+    g_clear_pointer(&((PmPooled *)pooled)->repeats, g_array_unref);
     g_free(pooled);
 }
 
@@ -140,15 +125,7 @@ PmSide *pm_side_load(PmStore *store, const PmSubset *subset) {
         "SELECT key, iif(type IN ('true', 'false'), type, value) AS value FROM json_each(?)"
         " WHERE typeof(key) = 'text'",
         "");
-    g_autoptr(PmQuery) rounds = pm_sql_query(
-        store,
-        "SELECT seconds, total_seconds, seconds_high / seconds_low AS ratio,"
-        " json_extract(readings, '$.joules') AS joules,"
-        " json_extract(readings, '$.reference_seconds') AS reference,"
-        " json_extract(readings, '$.waiting_fraction') AS waiting,"
-        " json_extract(readings, '$.contended') AS contended FROM rounds"
-        " WHERE run = (SELECT id FROM runs WHERE uid = ?) AND position = ? ORDER BY round",
-        "");
+    g_autoptr(PmRoundReader) rounds = pm_round_reader_new(store);
     g_autofree char *sql = g_strdup_printf("%s WHERE %s ORDER BY started_at, run, position",
                                            pm_embedded("results/side.sql"), subset->cases);
     g_autoptr(PmQuery) row = pm_sql_query(store, sql, "");

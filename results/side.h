@@ -1,20 +1,8 @@
 /* One side of a comparison: its cases, each pooled over the runs that repeat it. */
 #pragma once
 
-#include "results/sql.h"
+#include "results/rounds.h"
 #include "results/subset.h"
-
-typedef enum { PM_TIME_KERNEL, PM_TIME_TOTAL, PM_TIMES } PmTime;
-
-typedef struct {
-    size_t run;               /* equal for the rounds of one run, which follow each other */
-    double seconds[PM_TIMES]; /* the medians of its samples */
-    double spread;            /* the logarithm of the ratio of the ends of its kernel interval */
-    double joules;            /* NaN if unknown */
-    double reference;         /* seconds of the reference kernel around it; NaN if unknown */
-    double waiting;           /* the share of its time spent waiting for a CPU; NaN if unknown */
-    bool is_contended;
-} PmRound;
 
 /* What is known of how a case ran. Each kind is a PmValues of texts. */
 typedef enum {
@@ -35,8 +23,10 @@ typedef struct {
     const char *run;  /* the latest */
     size_t position;  /* in that run */
     bool is_real;     /* its input is a real matrix */
+    double bytes;     /* that an execution must move; 0 if unknown */
     PmValues *facts[PM_FACT_KINDS];
-    GArray *rounds; /* PmRound; empty unless it is ok */
+    GArray *rounds;  /* PmRound; empty unless it is ok */
+    GArray *repeats; /* its rounds in like runs that are on neither side; may be NULL */
     /* If its runs must not be pooled: the fact in which they differ, and two of its values. */
     const char *conflict[3];
 } PmPooled;

@@ -1,6 +1,7 @@
 -- The cases of one side of a comparison (side.h). The selection is appended.
 SELECT run, position, problem, workload, params, variant, device, asked, settings, status, reason,
        energy_scope, part, json_extract(traits, '$.origin') IS 'real' AS is_real,
+       coalesce(nullif(traffic, 0), iif(throughput_unit = 'GB/s', 1e9 * work, NULL), 0) AS bytes,
        workload || ifnull((SELECT ' ' || group_concat(setting_text(key, value), ' ')
                            FROM json_each(params)), '') AS problem_name,
        (SELECT environment FROM runs WHERE uid = run) AS environment,

@@ -33,7 +33,9 @@ SET status = s.status, reason = s.reason, rounds = t.rounds,
     seconds = iif(s.ok, t.seconds, NULL), total_seconds = iif(s.ok, t.total_seconds, NULL),
     seconds_low = iif(s.ok, min(t.low, t.seconds), NULL),
     seconds_high = iif(s.ok, max(t.high, t.seconds), NULL),
-    noisy = iif(s.ok, t.noisy, NULL), compile_seconds = s.compile_seconds,
+    noisy = CASE WHEN NOT s.ok THEN NULL WHEN t.rounds = 1 THEN t.noisy
+                 ELSE t.high > 1.03 * 1.03 * t.low END,
+    compile_seconds = s.compile_seconds,
     compile_cached = s.compile_cached, convert_seconds = s.convert_seconds,
     readings = iif(s.ok, m.readings, '{}'), unknown = iif(s.ok, m.unknown, '{}')
 FROM speaker s, timed t, metered m

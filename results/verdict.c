@@ -7,10 +7,6 @@
 #include "results/statistics.h"
 
 #define RISK 0.05 /* of finding any change where there is none */
-
-/* Between undisturbed rounds, where too few rounds show it. */
-#define USUAL_CPU_NOISE 0.05
-#define USUAL_GPU_NOISE 0.01
 #define LEAST_NOISE 0.002
 
 /* Rounds of one run are more alike than rounds of two. */
@@ -20,16 +16,34 @@
 #define MOST_MISFIT 4.0
 
 enum {
-    USUAL_DEGREES = 4,    /* the weight of the usual noise against a device's rounds */
-    BORROWED_DEGREES = 8, /* and of a device's noise against a pair's rounds */
+    USUAL_DEGREES = 4, /* the weight of the usual noise against a device's rounds */
     REFITS = 6,
+    BISECTIONS = 16,
 };
+
+/* How a kind of device varies. A run's level also drifts in ways that neither its rounds nor the
+ * references show. That adds to a round's variance: */
+typedef struct {
+    double drift;         /* this many times the variance of the device's rounds, */
+    double memory_drift;  /* this many more if the case needs all of the memory's bandwidth, */
+    double scatter_drift; /* and this many times the variance of the case's samples */
+    double usual_noise;   /* between undisturbed rounds, where too few rounds show it */
+    size_t borrowed;      /* the weight of the device's noise against a pair's rounds */
+} Habits;
+
+/* On CPUs all cases meet the same neighbours. On a GPU, those that wait for the host vary ten times
+ * as much as the rest. */
+static const Habits cpu_habits = {
+    .drift = 0.5, .memory_drift = 1.5, .scatter_drift = 0.25, .usual_noise = 0.05, .borrowed = 16};
+static const Habits gpu_habits = {.scatter_drift = 0.75, .usual_noise = 0.01, .borrowed = 4};
 
 /* One clock of one pair, as logarithms of speedups. */
 typedef struct {
     PmJudgement *judgement;
     double measured;
-    double change, error; /* apart from the machine's state, and its standard error */
+    PmFit fit;
+    double error, scale; /* as for pm_fit_distance */
+    double evidence;     /* the distance from no change */
     size_t degrees;
     size_t rounds; /* of the side that has fewer */
 } Estimate;
@@ -62,18 +76,17 @@ static bool is_disturbed(const PmPooled *pooled) {
     return 2 * disturbed > pooled->rounds->len;
 }
 
-/* Alone, or in a set of devices, which is timed by the host. */
-static bool uses_cpus(const PmPair *pair) {
+/* A set of devices is timed by the host. */
+static const Habits *habits_of(const PmPair *pair) {
     for (size_t side = 0; side < 2; side++)
         if (*pair->cases[side]->part || strchr(pair->cases[side]->device, '+'))
-            return true;
-    return false;
+            return &cpu_habits;
+    return &gpu_habits;
 }
 
 /* The noise at which the rounds of pairs on one device fit as well as they should. */
 static double common_noise(const GPtrArray *pairs, PmTime time) {
-    const PmPair *first = pairs->pdata[0];
-    const double usual = uses_cpus(first) ? USUAL_CPU_NOISE : USUAL_GPU_NOISE;
+    const double usual = habits_of(pairs->pdata[0])->usual_noise;
     double noise = usual;
     for (int step = 0; step < REFITS; step++) {
         double misfit = USUAL_DEGREES * fmin(MOST_MISFIT, pow(usual / noise, 2));
@@ -88,16 +101,40 @@ static double common_noise(const GPtrArray *pairs, PmTime time) {
     return noise;
 }
 
+static double median_scatter(const PmPooled *pooled, PmTime time) {
+    g_autofree double *scatters = g_new(double, pooled->rounds->len);
+    for (guint i = 0; i < pooled->rounds->len; i++)
+        scatters[i] = g_array_index(pooled->rounds, PmRound, i).scatter[time];
+    return pm_median(scatters, pooled->rounds->len).median;
+}
+
+static double variance_from_drift(const PmPair *pair, const PmFit *fit, PmTime time, double noise) {
+    const Habits *habits = habits_of(pair);
+    const double drift = habits->drift + habits->memory_drift * pow(fit->memory_share, 2);
+    double variance = 0;
+    for (size_t side = 0; side < 2; side++) {
+        const double scatter = median_scatter(pair->cases[side], time);
+        variance += (drift * noise * noise + habits->scatter_drift * scatter * scatter) /
+                    pair->cases[side]->rounds->len;
+    }
+    return variance;
+}
+
 static Estimate estimate_pair(PmPair *pair, PmTime time, double noise) {
     const PmFit fit = pm_fit(pair->cases, time, noise);
-    const size_t degrees = BORROWED_DEGREES + fit.degrees;
-    const double scale = (BORROWED_DEGREES + fit.misfit) / (double)degrees;
+    const size_t borrowed = habits_of(pair)->borrowed;
+    const size_t degrees = borrowed + fit.degrees;
+    const double scale = ((double)borrowed + fit.misfit) / (double)degrees;
+    const double variance =
+        PERSISTENCE * scale * fit.variance + variance_from_drift(pair, &fit, time, noise);
+    const double error = sqrt(fmax(variance, fit.variance_between_runs));
     pair->times[time].is_disturbed = is_disturbed(pair->cases[0]) || is_disturbed(pair->cases[1]);
     return (Estimate){.judgement = &pair->times[time],
                       .measured = log(pair->times[time].speedup),
-                      .change = fit.change,
-                      .error =
-                          sqrt(fmax(PERSISTENCE * scale * fit.variance, fit.variance_between_runs)),
+                      .fit = fit,
+                      .error = error,
+                      .scale = scale,
+                      .evidence = pm_fit_distance(&fit, 0, error, scale),
                       .degrees = degrees,
                       .rounds = MIN(pair->cases[0]->rounds->len, pair->cases[1]->rounds->len)};
 }
@@ -114,7 +151,7 @@ static void estimate_pairs(GArray *pairs, PmTime time, GArray *estimates) {
         if (isnan(a / b))
             continue;
         g_autofree char *name = g_strjoin(" ", pair->cases[0]->device, pair->cases[1]->device,
-                                          uses_cpus(pair) ? "CPU" : "GPU", NULL);
+                                          habits_of(pair) == &cpu_habits ? "CPU" : "GPU", NULL);
         if (!g_hash_table_contains(devices, name))
             g_hash_table_insert(devices, g_strdup(name), g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(devices, name), pair);
@@ -130,19 +167,36 @@ static void estimate_pairs(GArray *pairs, PmTime time, GArray *estimates) {
     }
 }
 
-/* Sets the interval too. That also holds what was measured, so a verdict needs both to agree. */
-static PmVerdict judge_at(Level *level, const Estimate *estimate, double threshold) {
-    const double margin = quantile(level, estimate->degrees) * estimate->error;
-    const double low = fmin(estimate->measured, estimate->change - margin);
-    const double high = fmax(estimate->measured, estimate->change + margin);
+/* What was measured and what is left without the machine's part must both pass the threshold. */
+static bool shows_change(Level *level, const Estimate *estimate, double threshold) {
+    const double direction = copysign(1, estimate->evidence);
+    return fabs(estimate->evidence) > quantile(level, estimate->degrees) &&
+           fmin(direction * estimate->measured, direction * estimate->fit.change) > threshold;
+}
+
+/* The furthest change in a direction, 1 or -1, that the rounds allow, or the one measured. */
+static double interval_end(Level *level, const Estimate *estimate, double direction) {
+    const PmFit *fit = &estimate->fit;
+    const double limit = quantile(level, estimate->degrees);
+    double inside = limit * estimate->error;
+    double outside = inside + pm_fit_leeway(fit);
+    for (int step = 0; step < BISECTIONS && inside < outside; step++) {
+        const double middle = (inside + outside) / 2;
+        const double distance = pm_fit_distance(fit, fit->change + direction * middle,
+                                                estimate->error, estimate->scale);
+        *(fabs(distance) <= limit ? &inside : &outside) = middle;
+    }
+    return direction * fmax(direction * fit->change + inside, direction * estimate->measured);
+}
+
+/* Gives whether it lies within the threshold. */
+static bool set_interval(Level *level, const Estimate *estimate, double threshold) {
+    const double low = interval_end(level, estimate, -1);
+    const double high = interval_end(level, estimate, 1);
     PmJudgement *judgement = estimate->judgement;
     judgement->low = fmin(judgement->speedup, exp(low));
     judgement->high = fmax(judgement->speedup, exp(high));
-    if (low > 0 && fmin(estimate->measured, estimate->change) > threshold)
-        return PM_FASTER;
-    if (high < 0 && fmax(estimate->measured, estimate->change) < -threshold)
-        return PM_SLOWER;
-    return low >= -threshold && high <= threshold ? PM_SAME : PM_UNSURE;
+    return low >= -threshold && high <= threshold;
 }
 
 /* Benjamini and Hochberg's rule: the risk is divided by the number of estimates, and multiplied by
@@ -151,11 +205,8 @@ static Level level_for_changes(const GArray *estimates, double threshold) {
     for (guint changes = estimates->len;;) {
         Level level = {.risk = RISK * MAX(changes, 1) / MAX(estimates->len, 1)};
         guint found = 0;
-        for (guint i = 0; i < estimates->len; i++) {
-            const PmVerdict verdict =
-                judge_at(&level, &g_array_index(estimates, Estimate, i), threshold);
-            found += verdict == PM_FASTER || verdict == PM_SLOWER;
-        }
+        for (guint i = 0; i < estimates->len; i++)
+            found += shows_change(&level, &g_array_index(estimates, Estimate, i), threshold);
         if (found >= changes)
             return level;
         changes = found;
@@ -166,7 +217,7 @@ static Level level_for_changes(const GArray *estimates, double threshold) {
  * are added. */
 static size_t rounds_needed(Level *level, const Estimate *estimate, double threshold) {
     const double rounds = (double)estimate->rounds;
-    const double size = fabs(estimate->change);
+    const double size = fabs(estimate->fit.change);
     const double room =
         fmax(fmax(threshold, LEAST_NOISE) / 2, size > threshold ? size : threshold - size);
     const double needed =
@@ -184,11 +235,17 @@ void pm_judge_pairs(GArray *pairs, double threshold) {
     for (guint i = 0; i < estimates->len; i++) {
         const Estimate *estimate = &g_array_index(estimates, Estimate, i);
         PmJudgement *judgement = estimate->judgement;
-        judgement->verdict = judge_at(&plain, estimate, limit) == PM_SAME
-                                 ? PM_SAME
-                                 : judge_at(&strict, estimate, limit);
-        if (judgement->verdict == PM_UNSURE)
-            judgement->rounds_needed =
-                rounds_needed(fabs(estimate->change) > limit ? &strict : &plain, estimate, limit);
+        if (set_interval(&plain, estimate, limit)) {
+            judgement->verdict = PM_SAME;
+            continue;
+        }
+        set_interval(&strict, estimate, limit);
+        if (shows_change(&strict, estimate, limit)) {
+            judgement->verdict = estimate->evidence > 0 ? PM_FASTER : PM_SLOWER;
+        } else {
+            judgement->verdict = PM_UNSURE;
+            judgement->rounds_needed = rounds_needed(
+                fabs(estimate->fit.change) > limit ? &strict : &plain, estimate, limit);
+        }
     }
 }

@@ -1,12 +1,22 @@
-/* Two signs of the machine's state while a case runs on CPUs. `compare` uses them to tell a slower
- * program from a busier machine; they change no stored time. */
+/* Signs of the machine's state while a case runs on CPUs. `compare` uses them to tell a slower
+ * program from a slower machine; they change no stored time. */
 #pragma once
 
+#include "results/outcome.h"
 #include "workloads/device.h"
 
-/* Seconds that a fixed read of memory takes now, on OpenMP's current threads; NaN if the device is
- * no CPU, or if the read would take much of the budget. */
-double pm_reference_seconds(const PmDeviceInfo *device, double budget);
+/* Seconds that three fixed tasks take on the case's threads. */
+typedef struct {
+    double reading;    /* of PM_REFERENCE_BYTES of memory */
+    double arithmetic; /* follows the clock of the slowest core */
+    double meeting;    /* of all threads, which shows how far apart their cores are */
+} PmReferences;
+
+/* NaN if the device is no CPU, or if they would take much of the budget. */
+PmReferences pm_time_references(const PmDeviceInfo *device, double budget);
+
+/* Idle OpenMP threads spin for a while. This ends them if they would hold up the device's own. */
+void pm_rest_threads(const PmDeviceInfo *device);
 
 /* How long each thread of this process has so far been ready to run without getting a CPU. */
 typedef struct PmWaits PmWaits;

@@ -9,6 +9,7 @@
 #define BATCH_SECONDS 2e-3 /* a thousand ticks of the coarsest device clock */
 #define WARM_SHARE 0.1     /* of the budget */
 #define WARM_SECONDS 0.05  /* at most; enough for a GPU to leave its idle clocks */
+#define INTERRUPTED 3.0    /* a reference that takes this much longer than its twin lost its CPU */
 
 enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 1000, LARGEST_BATCH = 1 << 20 };
 
@@ -17,7 +18,6 @@ typedef struct {
     PmClock clock;
     size_t batch;
     PmOutcome *outcome;
-    bool notes_waiting;
 } Pass;
 
 static double reading(const Pass *pass, PmTiming timing) {
@@ -29,9 +29,10 @@ static GArray *samples_of(const Pass *pass) {
                                           : pass->outcome->total_samples;
 }
 
-static bool is_precise(const GArray *samples) {
+/* With `takes_few`, samples that are too few for confidence need only agree. */
+static bool is_precise(const GArray *samples, bool takes_few) {
     const PmMedian found = pm_median((const double *)samples->data, samples->len);
-    return found.confident && found.high - found.low <= 2 * PRECISION * found.median;
+    return (found.confident || takes_few) && found.high - found.low <= 2 * PRECISION * found.median;
 }
 
 static bool keep_sample(const Pass *pass, PmTiming timing, GError **error) {
@@ -81,38 +82,54 @@ static void note_time_spent(PmOutcome *outcome, double since) {
 
 static bool run_pass(Pass *pass, double budget, GError **error) {
     const double began = pm_now();
+    const PmDeviceInfo *device = pm_flow_device(pass->flow)->info;
+    pm_rest_threads(device);
     if (!warm_up(pass, budget, error))
         return false;
     const double until = pm_now() + budget;
     const GArray *samples = samples_of(pass);
-    g_autoptr(PmWaits) waits = pass->notes_waiting ? pm_waits_now() : NULL;
+    g_autoptr(PmWaits) waits = device->is_cpu ? pm_waits_now() : NULL;
     bool precise = false;
     while (samples->len + 1 < FEWEST_SAMPLES ||
            (!precise && pm_now() < until && samples->len + 1 < MOST_SAMPLES)) {
         if (!take_sample(pass, error))
             return false;
-        precise = is_precise(samples);
+        precise = is_precise(samples, false);
     }
     note_time_spent(pass->outcome, began);
     const double waiting = waits ? pm_waiting_fraction(waits) : NAN;
     if (!isnan(waiting))
-        pm_values_set_real(pass->outcome->readings, "waiting_fraction", waiting);
+        pm_values_set_real(pass->outcome->readings,
+                           pass->clock == PM_CLOCK_KERNEL ? "waiting_fraction"
+                                                          : "total_waiting_fraction",
+                           waiting);
     if (pass->clock == PM_CLOCK_KERNEL)
-        pass->outcome->noisy = !precise;
-    return pm_flow_poison(pass->flow, pass->clock, error) && take_sample(pass, error) &&
-           pm_flow_check(pass->flow, pass->clock, error);
+        pass->outcome->noisy = !is_precise(samples, true);
+    if (!pm_flow_poison(pass->flow, pass->clock, error))
+        return false;
+    pm_rest_threads(device);
+    return take_sample(pass, error) && pm_flow_check(pass->flow, pass->clock, error);
+}
+
+static void note_reference(PmOutcome *outcome, const char *name, double before, double after) {
+    const double least = fmin(before, after);
+    if (least > 0)
+        pm_values_set_real(outcome->readings, name,
+                           fmax(before, after) < INTERRUPTED * least ? sqrt(before * after)
+                                                                     : least);
 }
 
 bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcome *outcome,
                GError **error) {
-    Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome, device->is_cpu};
-    Pass total = {flow, PM_CLOCK_TOTAL, 1, outcome, false};
-    const double before = pm_reference_seconds(device, budget);
+    Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome};
+    Pass total = {flow, PM_CLOCK_TOTAL, 1, outcome};
+    const PmReferences before = pm_time_references(device, budget);
     if (!run_pass(&kernel, budget, error))
         return false;
-    const double reference = sqrt(before * pm_reference_seconds(device, budget));
-    if (!isnan(reference))
-        pm_values_set_real(outcome->readings, "reference_seconds", reference);
+    const PmReferences after = pm_time_references(device, budget);
+    note_reference(outcome, "reference_seconds", before.reading, after.reading);
+    note_reference(outcome, "arithmetic_seconds", before.arithmetic, after.arithmetic);
+    note_reference(outcome, "meeting_seconds", before.meeting, after.meeting);
     outcome->batch = kernel.batch;
     return outcome->total_samples->len > 0 || run_pass(&total, budget, error);
 }

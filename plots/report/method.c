@@ -46,10 +46,11 @@ void pm_page_method(PmSite *site) {
                        "SELECT * FROM trouble_rows", NULL))
         pm_site_paragraph(site, "None.");
     pm_site_heading(site, "Noisy, throttled and contended cases");
-    if (!pm_site_query(site, "marked",
-                       "noisy: the budget ran out before the median was known to 1%. throttled: "
-                       "the device lowered its clock. contended: other work used the hardware.",
-                       "SELECT * FROM doubt_rows", NULL))
+    if (!pm_site_query(
+            site, "marked",
+            "noisy: the time is not known to 1% from one round, or to 3% from several. throttled: "
+            "the device lowered its clock. contended: other work used the hardware.",
+            "SELECT * FROM doubt_rows", NULL))
         pm_site_paragraph(site, "None.");
     pm_site_heading(site, "Environment");
     pm_site_query(site, "runs", "The runs.", "SELECT * FROM run_rows", NULL);

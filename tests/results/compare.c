@@ -105,20 +105,73 @@ static void pools_only_runs_that_are_alike(void) {
     g_assert_cmpstr(compared("a b,commit=def", "rounds_b"), ==, "3");
 }
 
-static void allows_for_the_machine(void) {
+static const char *verdict_on(MadeUpCase a, MadeUpCase b, const char *host_of_b) {
     PmStore *store = open_store("portmark.db");
-    const MadeUpCase base = {.device = "cpu", .seconds = 1, .reference_seconds = 1};
-    ADD_RUN(store, LABELLED("base"), base);
-    ADD_RUN(store, LABELLED("real"), {.device = "cpu", .seconds = 1.5, .reference_seconds = 1});
-    ADD_RUN(store, LABELLED("memory"), {.device = "cpu", .seconds = 1.5, .reference_seconds = 1.4});
-    ADD_RUN(store, LABELLED("crowded"),
-            {.device = "cpu", .seconds = 2, .reference_seconds = 1, .waiting_fraction = 0.5});
-    ADD_RUN(store, ((MadeUpRun){.label = "elsewhere", .host = "node2"}),
-            {.device = "cpu", .seconds = 1.5, .reference_seconds = 1.4});
-    g_assert_cmpstr(compared("base real", "verdict"), ==, "slower");
-    g_assert_cmpstr(compared("base memory", "verdict"), ==, "unsure");
-    g_assert_cmpstr(compared("base crowded", "verdict"), ==, "unsure");
-    g_assert_cmpstr(compared("base elsewhere", "verdict"), ==, "slower");
+    a.device = b.device = "cpu";
+    ADD_RUN(store, LABELLED("a"), a);
+    ADD_RUN(store, (MadeUpRun){.host = host_of_b}, b);
+    return compared("latest~1 latest", "verdict");
+}
+
+#define AFTER(a, ...) verdict_on(a, (MadeUpCase){.traffic = (a).traffic, __VA_ARGS__}, NULL)
+
+static void allows_for_the_machine(void) {
+    const MadeUpCase streams = {
+        .seconds = 1, .traffic = PM_REFERENCE_BYTES, .reference_seconds = 1};
+    const MadeUpCase computes = {.seconds = 1, .traffic = 1e6, .reference_seconds = 1};
+    const MadeUpCase brief = {.seconds = 1e-6, .reference_seconds = 1};
+    g_assert_cmpstr(AFTER(streams, .seconds = 1.5, .reference_seconds = 1), ==, "slower");
+    g_assert_cmpstr(AFTER(streams, .seconds = 1.5, .reference_seconds = 1.4), ==, "unsure");
+    g_assert_cmpstr(AFTER(streams, .seconds = 2.5, .reference_seconds = 1.4), ==, "slower");
+    g_assert_cmpstr(AFTER(computes, .seconds = 1.5, .reference_seconds = 1.4), ==, "slower");
+    g_assert_cmpstr(AFTER(computes, .seconds = 1.5, .reference_seconds = 1, .slower_clock = 0.4),
+                    ==, "unsure");
+    g_assert_cmpstr(AFTER(computes, .seconds = 1.5, .reference_seconds = 1, .slower_meeting = 1),
+                    ==, "slower");
+    g_assert_cmpstr(AFTER(brief, .seconds = 2e-6, .reference_seconds = 1, .slower_meeting = 1), ==,
+                    "unsure");
+    g_assert_cmpstr(AFTER(computes, .seconds = 2, .reference_seconds = 1, .waiting_fraction = 0.5),
+                    ==, "unsure");
+    MadeUpCase elsewhere = streams;
+    elsewhere.seconds = elsewhere.reference_seconds = 1.5;
+    g_assert_cmpstr(verdict_on(streams, elsewhere, "node2"), ==, "slower");
+}
+
+/* The memory's speed varies between its rounds, and the case does not follow. */
+static void add_indifferent_run(PmStore *store, MadeUpRun made) {
+    const char *run = begin_run(store, made);
+    for (size_t round = 1; round <= 4; round++)
+        add_round(store, run, round,
+                  (MadeUpCase){.device = "cpu",
+                               .seconds = 3,
+                               .traffic = PM_REFERENCE_BYTES,
+                               .reference_seconds = (double)round});
+}
+
+static void learns_from_repeats_only(void) {
+    PmStore *store = open_store("portmark.db");
+    MadeUpCase made = {
+        .device = "cpu", .seconds = 1, .traffic = PM_REFERENCE_BYTES, .reference_seconds = 1};
+    ADD_RUN(store, LABELLED("a"), made);
+    made.seconds = made.reference_seconds = 1.5;
+    ADD_RUN(store, LABELLED("b"), made);
+    add_indifferent_run(store, (MadeUpRun){.commit = "def"});
+    add_indifferent_run(store, (MadeUpRun){.driver = "590"});
+    add_indifferent_run(store, (MadeUpRun){.host = "node2"});
+    g_assert_cmpstr(compared("a b", "seconds_a verdict"), ==, "[1,unsure]");
+    add_indifferent_run(store, LABELLED("repeat"));
+    g_assert_cmpstr(compared("a b", "seconds_a verdict"), ==, "[1,slower]");
+}
+
+static void marks_noise_between_rounds(void) {
+    PmStore *store = open_store("portmark.db");
+    const char *run = begin_run(store, LABELLED("a"));
+    for (size_t i = 0; i < 6; i++)
+        add_round(store, run, i / 2 + 1,
+                  (MadeUpCase){.position = i % 2,
+                               .k = i % 2,
+                               .seconds = 1 + (i % 2 ? 0.01 : 0.002) * (double)i});
+    g_assert_cmpstr(query_text("SELECT group_concat(noisy) FROM results"), ==, "0,1");
 }
 
 static double normal(uint64_t *index) {
@@ -181,6 +234,8 @@ int main(int argc, char **argv) {
     test_add("/compare/inputs", never_pairs_other_inputs);
     test_add("/compare/pooling", pools_only_runs_that_are_alike);
     test_add("/compare/machine", allows_for_the_machine);
+    test_add("/compare/repeats", learns_from_repeats_only);
+    test_add("/compare/noisy", marks_noise_between_rounds);
     test_add("/compare/error-rates", keeps_its_error_rates);
     test_add("/compare/quantiles", knows_students_quantiles);
     return g_test_run();

@@ -54,6 +54,10 @@ static PmOutcome *outcome_of(const MadeUpCase *made) {
     outcome->measures = made->measures;
     add_reading(outcome, "joules", made->joules);
     add_reading(outcome, "reference_seconds", made->reference_seconds);
+    add_reading(outcome, "arithmetic_seconds",
+                made->reference_seconds > 0 ? 1e-4 * (1 + made->slower_clock) : 0);
+    add_reading(outcome, "meeting_seconds",
+                made->reference_seconds > 0 ? 1e-6 * (1 + made->slower_meeting) : 0);
     add_reading(outcome, "waiting_fraction", made->waiting_fraction);
     pm_values_set_text(outcome->readings, "energy_scope", made->joules > 0 ? "board" : NULL);
     if (made->contended)

@@ -26,6 +26,7 @@ typedef struct {
     double traffic;
     PmRoof measures;
     double joules, reference_seconds, waiting_fraction; /* readings, unless 0 */
+    double slower_clock, slower_meeting; /* than usual, as a fraction; need reference_seconds */
     bool contended;
 } MadeUpCase;
 
