@@ -11,14 +11,15 @@ import shutil
 import sqlite3
 import subprocess
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from itertools import combinations
 
 from bench import DATABASE, PROGRAM, Row, gpus, listing, report, scratch, suite
 
 PAIRS = 20
 Pair = tuple[str, str]
+Edit = Callable[[Pair], str]
 
 
 def runs_labelled(label: str) -> list[str]:
@@ -29,16 +30,19 @@ def runs_labelled(label: str) -> list[str]:
 def identical_pairs(name: str, devices: list[str]) -> list[Pair]:
     """Neighbours first. With fewer than 21 runs, the further pairs reuse runs more than twice."""
     while len(runs_labelled(name)) < int(os.environ.get("STUDY_RUNS", PAIRS + 1)):
-        listing("run", "quick", "--label", name, *devices)
+        listing("run", "quick", "--label", name, "--set", "energy=off", *devices)
     runs = runs_labelled(name)
     places = sorted(combinations(range(len(runs)), 2), key=lambda pair: pair[1] - pair[0])
     return [(runs[a], runs[b]) for a, b in places[:PAIRS]]
 
 
-def compare(database: str, pair: Pair) -> tuple[list[Row], bool]:
-    """The judged pairs, and whether --fail-on-regression failed."""
+def compare(pair: Pair, edit: str = "") -> tuple[list[Row], bool]:
+    """The judged pairs of a copy of the database, and whether --fail-on-regression failed."""
+    copy = shutil.copy(DATABASE, f"{scratch.name}/edited.db")
+    with closing(sqlite3.connect(copy)) as connection:
+        connection.executescript(f"PRAGMA synchronous = OFF; {edit}")
     done = subprocess.run([PROGRAM, "compare", *pair, "--fail-on-regression", "--format", "json",
-                           "--db", database], capture_output=True, text=True, check=False)
+                           "--db", copy], capture_output=True, text=True, check=False)
     if done.returncode > 1:
         raise SystemExit(done.stderr)
     return [row for row in json.loads(done.stdout) if row["verdict"]], done.returncode == 1
@@ -48,13 +52,13 @@ def share(rows: list[Row], *verdicts: str) -> float:
     return 100 * sum(row["verdict"] in verdicts for row in rows) / len(rows)
 
 
-@contextmanager
-def edited(script: str) -> Iterator[str]:
-    """A copy of the database."""
-    path = shutil.copy(DATABASE, f"{scratch.name}/edited.db")
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
-    yield path
+def without_repeats(pair: Pair) -> str:
+    """An edit after which no other run is like the pair's."""
+    return f"UPDATE runs SET environment = '{{}}' WHERE uid NOT IN {pair};"
+
+
+def no_edit(_: Pair) -> str:
+    return ""
 
 
 def samples_of(run: str) -> dict[int, list[float]]:
@@ -79,37 +83,43 @@ def u_scores(pair: Pair, slowdown: float = 1) -> list[float]:
     return scores
 
 
-def false_alarms(pairs: list[Pair], same_must: float | None) -> None:
-    outcomes = [compare(DATABASE, pair) for pair in pairs]
+def false_alarms(pairs: list[Pair], same_must: float | None, edit: Edit = no_edit) -> None:
+    outcomes = [compare(pair, edit(pair)) for pair in pairs]
     rows = [row for judged, _ in outcomes for row in judged]
     print(f"  {len(pairs)} pairs of runs, {len(rows)} pairs of cases")
     report("identical runs: % called faster or slower", share(rows, "faster", "slower"), 1, at_most=True)
     report("identical runs: % called same", share(rows, "same"), same_must)
     report("identical runs: failures of --fail-on-regression", sum(failed for _, failed in outcomes),
            1, at_most=True)
-    scores = [u_scores(pair) for pair in pairs]
-    report("U test at 0.05: % called different",
-           100 * sum(abs(z) > 1.96 for run in scores for z in run) / sum(map(len, scores)))
-    report("U test at 0.05: pairs of runs with a slower case", sum(max(run) > 1.96 for run in scores))
 
 
-def stretched(pairs: list[Pair], slowdown: float, must: float | None) -> None:
+def stretched(pairs: list[Pair], slowdown: float, must: float | None, edit: Edit = no_edit) -> None:
     """The noise is real, and the slowdown is a factor on B's times: on all, then on one case's."""
+    factors = ", ".join(f"{time} = {time} * {slowdown}"
+                        for time in ("seconds", "seconds_low", "seconds_high", "total_seconds"))
+
     def judged(pair: Pair, position: int | str) -> list[Row]:
-        with edited(f"UPDATE rounds SET seconds = seconds * {slowdown},"
-                    f" total_seconds = total_seconds * {slowdown} WHERE position = {position}"
-                    f" AND run = (SELECT id FROM runs WHERE uid = '{pair[1]}')") as database:
-            return compare(database, pair)[0]
+        return compare(pair, f"{edit(pair)} UPDATE rounds SET {factors} WHERE position = {position}"
+                             f" AND run = (SELECT id FROM runs WHERE uid = '{pair[1]}')")[0]
 
     rows = [row for pair in pairs for row in judged(pair, "position")]
     report(f"B's times x {slowdown}: % called slower", share(rows, "slower"), must)
+    report(f"B's times x {slowdown}: % that then exceed A's by 3%",
+           100 * sum(row["speedup"] < 1 / 1.03 for row in rows) / len(rows))
     alone = [row for number, pair in enumerate(pairs)
-             for position in sorted(samples_of(pair[1]))[number % 5::5]
+             for position in sorted(samples_of(pair[1]))[number % 2::2]
              for row in judged(pair, position) if row["position_b"] == position]
     report(f"one case's times x {slowdown}: % called slower", share(alone, "slower"), must)
-    scores = [z for pair in pairs for z in u_scores(pair, slowdown)]
-    report(f"B's times x {slowdown}, U test: % called slower",
-           100 * sum(z > 1.96 for z in scores) / len(scores))
+
+
+def u_test(pairs: list[Pair], slowdown: float) -> None:
+    scores = [u_scores(pair) for pair in pairs]
+    report("U test at 0.05: % of identical cases called different",
+           100 * sum(abs(z) > 1.96 for run in scores for z in run) / sum(map(len, scores)))
+    report("U test at 0.05: pairs of runs with a slower case", sum(max(run) > 1.96 for run in scores))
+    slowed = [z for pair in pairs for z in u_scores(pair, slowdown)]
+    report(f"U test at 0.05, B's times x {slowdown}: % called slower",
+           100 * sum(z > 1.96 for z in slowed) / len(slowed))
 
 
 def more_work(name: str, devices: list[str], slowdown: float, mebibytes: int, count: int) -> None:
@@ -123,20 +133,11 @@ def more_work(name: str, devices: list[str], slowdown: float, mebibytes: int, co
                 f"[suite]\nrounds = 3\nbudget = 0.05\n[roof.copy]\n{sizes}[roof.read]\n{sizes}"
                 f"[rs.encode]\n{sizes}[roof.fp64]\n{steps}[roof.fp32]\n{steps}"))
     usual, more = map(runs_labelled, labels)
-    with edited("UPDATE cases SET problem = (SELECT problem FROM cases first JOIN runs ON id = run"
-                f" WHERE uid = '{usual[0]}' AND first.position = cases.position)"
-                f" WHERE run IN (SELECT id FROM runs WHERE label = '{name} more')") as database:
-        rows = [row for pair in zip(usual, more) for row in compare(database, pair)[0]]
+    edit = ("UPDATE cases SET problem = (SELECT problem FROM cases first JOIN runs ON id = run"
+            f" WHERE uid = '{usual[0]}' AND first.position = cases.position)"
+            f" WHERE run IN (SELECT id FROM runs WHERE label = '{name} more')")
+    rows = [row for pair in zip(usual, more) for row in compare(pair, edit)[0]]
     report(f"{slowdown} x the work, {len(rows)} cases: % called slower", share(rows, "slower"), 95)
-
-
-def calm_pairs() -> list[Pair]:
-    """Of the runs in which at most a quarter of the rounds waited noticeably for a CPU."""
-    with closing(sqlite3.connect(DATABASE)) as connection:
-        runs = connection.execute(
-            "SELECT uid FROM runs JOIN rounds ON run = id WHERE label = 'cpu' GROUP BY id"
-            " HAVING avg(json_extract(readings, '$.waiting_fraction') > 0.25) <= 0.25").fetchall()
-    return list(combinations([run for run, in runs], 2))[:PAIRS]
 
 
 def cpu() -> None:
@@ -145,12 +146,11 @@ def cpu() -> None:
     pairs = identical_pairs("cpu", devices)
     false_alarms(pairs, None)
     stretched(pairs, 1.5, 95)
-    stretched(pairs, 3, None)
+    u_test(pairs, 1.5)
     more_work("cpu", devices, 1.5, 160, 4)
-    if calm := calm_pairs():
-        print("  the calm runs alone:")
-        false_alarms(calm, None)
-        stretched(calm, 1.5, 95)
+    print("  with no other run in the database:")
+    false_alarms(pairs, None, without_repeats)
+    stretched(pairs, 1.5, 95, without_repeats)
 
 
 def gpu() -> None:
@@ -159,6 +159,7 @@ def gpu() -> None:
     pairs = identical_pairs("gpu", ["--device", "cuda:0"])
     false_alarms(pairs, 90)
     stretched(pairs, 1.05, 95)
+    u_test(pairs, 1.05)
     more_work("gpu", ["--device", "cuda:0"], 1.05, 400, 1)
 
 

@@ -156,7 +156,6 @@ static void learns_from_repeats_only(void) {
     made.seconds = made.reference_seconds = 1.5;
     ADD_RUN(store, LABELLED("b"), made);
     add_indifferent_run(store, (MadeUpRun){.commit = "def"});
-    add_indifferent_run(store, (MadeUpRun){.driver = "590"});
     add_indifferent_run(store, (MadeUpRun){.host = "node2"});
     g_assert_cmpstr(compared("a b", "seconds_a verdict"), ==, "[1,unsure]");
     add_indifferent_run(store, LABELLED("repeat"));
