@@ -7,7 +7,7 @@ GQuark pm_error_quark(void) {
 char *pm_log_errors(const char *log) {
     enum { MOST_LINES = 3, LONGEST_LINE = 300 };
     g_autoptr(GRegex) is_error =
-        g_regex_new("\\berror( #[\\w-]+| +)?:|undefined|cannot find", G_REGEX_CASELESS, 0, NULL);
+        g_regex_new("\\berror( #[\\w-]+| +)?:|undefined|\\bld: ", G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GRegex) noise = g_regex_new(" <Spelling=.*?>|(?<![\\w.])/[^\\s:]*/", 0, 0, NULL);
     g_autofree char *valid = g_utf8_make_valid(log, -1);
     const bool has_errors = g_regex_match(is_error, valid, 0, NULL);

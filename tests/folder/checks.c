@@ -21,19 +21,19 @@ static void points_at_the_users_line(void) {
     assert_all("failed", "*kernel.cl[:(]5[:)]*nonsense*", SMALL);
     edit("w/kernel.cl", "#if 0", "#if 1");
     assert_all("failed", "*sub/helper.h[:(]3[:)]*missing*", SMALL);
-    edit("w/reference.c", "continue;", "continue");
-    assert_refused("reference.c:7:", "run ./w " SMALL);
+    edit("w/reference.c", "real around", "reel around");
+    assert_refused("reference.c:5:", "run ./w " SMALL);
 }
 
 static void checks_the_arguments(void) {
     portmark_ok("new w");
     edit("w/kernel.cl", "const GLOBAL real", "GLOBAL real");
-    assert_all("failed", "*workload.ini[:(]31[:)]*", SMALL);
+    assert_all("failed", "*workload.ini[:(]34[:)]*", SMALL);
     edit("w/kernel.cl", "GLOBAL real", "const GLOBAL real");
     edit("w/workload.ini", "smooth(field, smoothed, weight)", "smooth(field, smoothed)");
-    assert_all("failed", "*workload.ini[:(]31[:)]*few*", SMALL);
+    assert_all("failed", "*workload.ini[:(]34[:)]*few*", SMALL);
     edit("w/workload.ini", "reference(field", "advance(field");
-    assert_refused("workload.ini:25: the sources have no function advance", "run ./w " SMALL);
+    assert_refused("workload.ini:28: the sources have no function advance", "run ./w " SMALL);
 }
 
 static void converts_numbers_for_the_kernel(void) {
@@ -43,7 +43,7 @@ static void converts_numbers_for_the_kernel(void) {
     edit("w/kernel.cl", "j * NX", "j * nx");
     assert_all("ok", "", SMALL " --set weight=1");
     edit("w/workload.ini", "1, nx)", "1, weight)");
-    assert_refused("workload.ini:31: 'weight' must be a whole number", "list ./w");
+    assert_refused("workload.ini:34: 'weight' must be a whole number", "list ./w");
 }
 
 static void write_formula(const char *reference, const char *kernel) {

@@ -10,7 +10,8 @@ static void runs_the_example_everywhere(void) {
     assert_all_ok("smooth/workload.ini " SMALL " --set weight=-1e-3 %s", every_isa());
     portmark_ok("run ./smooth --device cpu " SMALL);
     g_assert_cmpfloat(query_number("SELECT compile_cached FROM cases ORDER BY run DESC"), ==, 1);
-    g_assert_cmpfloat(query_number("SELECT work FROM cases ORDER BY run DESC"), ==, 67 * 9 * 16e-9);
+    g_assert_cmpfloat(query_number("SELECT work FROM cases ORDER BY run DESC"), ==,
+                      (67 * 9 + 69 * 11) * 8 / 1e9);
 }
 
 static void runs_launches_in_order(void) {
@@ -47,6 +48,7 @@ static void travels_without_gfortran(void) {
         return;
     copy_workload("columns");
     portmark_ok("pack columns");
+    shell("! ldd columns/built/* | grep -e gfortran -e quadmath");
     shell("mkdir node; mv columns node");
     const char *path = until_test_ends(g_strdup(g_getenv("PATH")));
     g_setenv("PATH", "/nowhere", TRUE);
@@ -62,7 +64,8 @@ static void travels_without_gfortran(void) {
 
 static void links_objects_and_libraries(void) {
     portmark_ok("new w");
-    shell("cd w && cc -fPIC -c -Dreal=double -DNX=67 -DNY=9 reference.c && ar rc libr.a reference.o"
+    shell("cd w && cc -fPIC -c -Dreal=double -DNX=67 -DNY=9 -DPITCH=69 reference.c && ar rc libr.a "
+          "reference.o"
           " && cc -shared -Wl,-soname,libr.so.1 -o libr.so reference.o");
     const char *const sources[] = {"reference.c", "reference.o", "libr.a", "libr.so"};
     for (size_t i = 1; i < G_N_ELEMENTS(sources); i++) {
@@ -73,7 +76,7 @@ static void links_objects_and_libraries(void) {
 
 static void takes_inputs_from_files(void) {
     portmark_ok("new w");
-    portmark_ok("run ./w --device cpu --set precision=f32 --dump one " SMALL);
+    portmark_ok("run ./w --set precision=f32 --set nx=69 --set ny=11 --dump one " ON_CPU);
     shell("cp one/*/out_smoothed.npy w/field.npy");
     edit("w/workload.ini", "uniform(-1, 1)", "file(field.npy)");
     portmark_ok("run ./w --device cpu --dump two " SMALL);
@@ -81,9 +84,9 @@ static void takes_inputs_from_files(void) {
     const float *saved = read_npy("w/field.npy", &bytes);
     const double *used = read_npy(
         until_test_ends(g_strconcat(dumped_case("two", "*"), "/in_field.npy", NULL)), &bytes);
-    for (size_t i = 0; i < 67 * 9; i++)
+    for (size_t i = 0; i < 69 * 11; i++)
         g_assert_cmpfloat(used[i], ==, saved[i]);
-    assert_refused("its shape is (9, 67,), and field needs (67, 9)",
+    assert_refused("its shape is (11, 69), and field needs (69, 11)",
                    "run ./w --set nx=9 --set ny=67");
     shell("truncate -s -4 w/field.npy");
     assert_refused("field.npy: it is cut short", "run ./w " SMALL);

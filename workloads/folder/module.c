@@ -75,6 +75,9 @@ static char *compile_fortran(Build *build, const Compiler *gfortran, char **comm
     g_autofree char *folder = cache_folder(digest);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)command);
+#if defined(__x86_64__)
+    add_words(builder, "-l:libgfortran.a -l:libquadmath.a");
+#endif
     add_words(builder, "-static-libgfortran -Wl,--gc-sections,--exclude-libs,ALL");
     g_auto(GStrv) self_contained = g_strv_builder_end(builder);
     Task task = {gfortran, self_contained, &build->code->sources, .folder = folder};
@@ -83,7 +86,7 @@ static char *compile_fortran(Build *build, const Compiler *gfortran, char **comm
     if (path)
         return path;
     task.arguments = command;
-    if (strstr(trouble->message, "gfortran.a") || strstr(trouble->message, "-lgfortran"))
+    if (g_regex_match_simple("lib(gfortran|quadmath)\\.a|-lgfortran", trouble->message, 0, 0))
         return compiler_run(&task, &build->compiled, error);
     g_propagate_error(error, g_steal_pointer(&trouble));
     return NULL;

@@ -37,7 +37,7 @@ static bool require_shape(Arena *arena, const char *written, bool is_reversed, c
         g_string_append_printf(wanted, "%s%zu", axis ? ", " : "", extent);
         is_same = is_same && *extents && g_ascii_strtoull(*extents++, NULL, 10) == extent;
     }
-    return (is_same && !(*extents && **extents)) ||
+    return (is_same && !*extents) ||
            pm_fail(error, PM_ERROR_USAGE, "its shape is (%s)%s, and %s needs (%s)", written,
                    is_reversed ? " in Fortran's order" : "", array->name, wanted->str);
 }
@@ -46,7 +46,7 @@ static bool check_header(const char *header, size_t bytes, const PmArray *array,
                          GError **error) {
     g_autoptr(GPtrArray) arena = g_ptr_array_new_with_free_func(g_free);
     const char **code = lines_match(arena, "(?s).*'descr': *'([<>|=]\\w+)'.*", header);
-    const char **shape = lines_match(arena, "(?s).*'shape': *\\(([\\d, ]*+)\\).*", header);
+    const char **shape = lines_match(arena, "(?s).*'shape': *\\(([\\d, ]*?),? *\\).*", header);
     *type = code ? type_of(code[1]) : PM_NO_TYPE;
     if (!*type || !shape || (type_is_whole(array->type) && !type_is_whole(*type)))
         return pm_fail(error, PM_ERROR_USAGE, "its type is %s: save it with astype('%s')",

@@ -6,7 +6,7 @@ contains
     real, intent(in) :: dt
     real(r8), intent(inout) :: tracer(nx, ny, nz, 2)
     logical, intent(out) :: wet(nx, ny)
-    wet = depth > 0
+    wet = cshift(cshift(depth, depth(1, :)), -depth(1, :)) > 0
     do n = 1, 2
       do k = 2, nz
         where (k <= depth) tracer(:, :, k, n) = tracer(:, :, k, n) + dt * tracer(:, :, k - 1, n)
