@@ -59,6 +59,16 @@ static void test_awkward_names(void) {
     g_assert_cmpstr(query_text("SELECT label " OF_RS " AND status = 'ok'"), ==, name);
 }
 
+static void test_folder(void) {
+    portmark_ok("new own");
+    portmark_ok(
+        "submit ./own --device cpu --set nx=9 --set ny=9 --set budget=0.001 -w n1 --label one");
+    assert_refused("name its folder", "submit --like one -w n2");
+    portmark_ok("submit --like one ./own -w n2");
+    g_assert_cmpstr(query_text("SELECT group_concat(status) FROM results WHERE workload = 'own'"),
+                    ==, "ok,ok");
+}
+
 static void test_split(void) {
     portmark_ok("submit " BRIEF " --set k=2 --set k=3 --set k=4 --set k=5 --set k=6 --split "
                 "--nodes 3 --nodelist n2");
@@ -190,6 +200,7 @@ int main(int argc, char **argv) {
     test_add("/submit/refusals", has_slurm ? test_refusals : skip);
     test_add("/submit/each-node", has_slurm ? test_each_node : skip);
     test_add("/submit/awkward-names", has_slurm ? test_awkward_names : skip);
+    test_add("/submit/folder", has_slurm ? test_folder : skip);
     test_add("/submit/split", has_slurm ? test_split : skip);
     test_add("/submit/failing-task", has_slurm ? test_failing_task : skip);
     test_add("/submit/killed-submitter", has_slurm ? test_killed_submitter : skip);

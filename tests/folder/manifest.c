@@ -41,7 +41,7 @@ static void takes_files_as_saved(void) {
     write_text(MANIFEST, "\xEF\xBB\xBF; caf\xE9\r\n\r\n[ Variant  V ]  # last\r\n"
                          "\tSOURCE\t=\t\"./k.cl\"\r\n  Launch=f( A,\r\n\r\n  B )  OVER  N\r\n"
                          "[Reference]\rcall = f(a,b)\rsource = r.c\r"
-                         "[array A]\nshape\xC2\xA0= n ; long\n[array b]\nshape = N\nrole = OUT\n"
+                         "[array A]\nshape\xC2\xA0= n ; long\n[array b]\nshape = N\nrole = 'OUT'\n"
                          "[workload]\nsummary = an open ( bracket,\n[PARAMETERS]\nN = 9");
     g_assert_cmpstr(digests()[0], ==, clean[0]);
     g_assert_cmpstr(digests()[1], ==, clean[1]);

@@ -14,6 +14,15 @@ static void runs_the_example_everywhere(void) {
                       (67 * 9 + 69 * 11) * 8 / 1e9);
 }
 
+static void runs_without_a_cache(void) {
+    portmark_ok("new w");
+    shell(until_test_ends(
+        g_strdup_printf("mkdir tmp; PORTMARK_CACHE=/dev/null TMPDIR=tmp $PORTMARK_EMULATOR %s run "
+                        "./w --device cpu " SMALL " >log 2>&1 && ! ls tmp/*/*/*.so 2>log",
+                        (char *)until_test_ends(g_shell_quote(built_file("portmark"))))));
+    g_assert_cmpstr(query_text("SELECT status FROM results"), ==, "ok");
+}
+
 static void runs_launches_in_order(void) {
     copy_workload("tiles");
     assert_all_ok("./tiles --set order=down --set size=64");
@@ -137,6 +146,7 @@ static void stands_in_suites_and_is_tuned(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/folder/runs-the-example-everywhere", runs_the_example_everywhere);
+    test_add("/folder/runs-without-a-cache", runs_without_a_cache);
     test_add("/folder/runs-launches-in-order", runs_launches_in_order);
     test_add("/folder/runs-fortran", runs_fortran);
     test_add("/folder/travels-without-gfortran", travels_without_gfortran);

@@ -3,6 +3,8 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 
+#include "core/folders.h"
+
 /* The shell changes the folder, since GLib would fork the worker and all its memory to do so. */
 static bool run_in(const char *folder, char **command, char **arguments, char **log) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -46,6 +48,36 @@ const Compiler *compiler_find(Language language, GError **error) {
     return NULL;
 }
 
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED) {
+    return g_remove(path);
+}
+
+static void remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static char *temporary_cache;
+
+static void remove_temporary_cache(void) {
+    remove_tree(temporary_cache);
+}
+
+static char *choose_cache(void) {
+    g_autofree char *cache = pm_cache_path("modules");
+    if ((g_mkdir_with_parents(cache, 0700) != 0 || access(cache, W_OK) != 0) &&
+        (temporary_cache = g_dir_make_tmp("portmark-XXXXXX", NULL)))
+        (void)atexit(remove_temporary_cache);
+    return g_canonicalize_filename(temporary_cache ? temporary_cache : cache, NULL);
+}
+
+char *compiler_folder(const char *digest) {
+    static char *cache;
+    if (g_once_init_enter(&cache))
+        g_once_init_leave(&cache, choose_cache());
+    return g_build_filename(cache, digest, NULL);
+}
+
 bool compiler_write(const char *path, const char *data, size_t bytes, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
@@ -87,24 +119,18 @@ static bool compile_in(const Task *task, const char *scratch, const char *output
             pm_fail(error, PM_ERROR_FAILED, "the compiler made no library: %s", g_strerror(errno)));
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED) {
-    return g_remove(path);
-}
-
 char *compiler_run(const Task *task, bool *compiled, GError **error) {
     g_autofree char *output = g_build_filename(task->folder, COMPILER_OUTPUT, NULL);
     if (g_file_test(output, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&output);
-    g_autofree char *cache = g_path_get_dirname(task->folder);
     g_autofree char *scratch = g_strconcat(task->folder, "-XXXXXX", NULL);
-    if (g_mkdir_with_parents(cache, 0700) != 0 || !g_mkdtemp(scratch)) {
+    if (!g_mkdtemp(scratch)) {
         (void)pm_fail(error, PM_ERROR_FAILED, "cannot compile in the cache: %s; set PORTMARK_CACHE",
                       g_strerror(errno));
         return NULL;
     }
     *compiled = true;
     const bool is_made = compile_in(task, scratch, output, error);
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(scratch);
     return is_made ? g_steal_pointer(&output) : NULL;
 }

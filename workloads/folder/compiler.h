@@ -16,6 +16,10 @@ typedef struct {
 /* NULL and a skip error if there is none that runs. */
 const Compiler *compiler_find(Language language, GError **error);
 
+/* Where the build with this checksum belongs: in the cache or, if that cannot be written, in a
+ * folder that lasts as long as the process. */
+char *compiler_folder(const char *digest);
+
 typedef struct {
     const Compiler *compiler;
     char **arguments; /* they make COMPILER_OUTPUT */

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <sys/utsname.h>
 
-#include "core/folders.h"
 #include "workloads/folder/compiler.h"
 
 #define NOT_FORTRAN (FILE_KERNEL | FILE_C | FILE_OBJECT | FILE_LIBRARY)
@@ -54,12 +53,6 @@ static char *digest_of(const Build *build, char **command, FileKind kinds, const
     return pm_digest(identity->str, identity->len);
 }
 
-static char *cache_folder(const char *digest) {
-    g_autofree char *part = g_build_filename("modules", digest, NULL);
-    g_autofree char *path = pm_cache_path(part);
-    return g_canonicalize_filename(path, NULL);
-}
-
 static bool copy_file(const char *from, const char *to, GError **error) {
     g_autofree char *content = NULL;
     size_t bytes = 0;
@@ -72,7 +65,7 @@ static bool copy_file(const char *from, const char *to, GError **error) {
 static char *compile_fortran(Build *build, const Compiler *gfortran, char **command,
                              GError **error) {
     g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, gfortran->version);
-    g_autofree char *folder = cache_folder(digest);
+    g_autofree char *folder = compiler_folder(digest);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)command);
 #if defined(__x86_64__)
@@ -104,7 +97,7 @@ static char *unpack_fortran(const char *packed, GError **error) {
         return NULL;
     }
     g_autofree char *digest = pm_digest(content, bytes);
-    g_autofree char *folder = cache_folder(digest);
+    g_autofree char *folder = compiler_folder(digest);
     g_autofree char *path = g_build_filename(folder, COMPILER_OUTPUT, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS) || compiler_write(path, content, bytes, error)
                ? g_steal_pointer(&path)
@@ -152,7 +145,7 @@ static char *build_c(Build *build, const char *text, const char *fortran, GError
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_autofree char *more = g_strconcat(cc->version, text, NULL);
     g_autofree char *digest = digest_of(build, command, NOT_FORTRAN, more);
-    g_autofree char *folder = cache_folder(digest);
+    g_autofree char *folder = compiler_folder(digest);
     build->compiler = fortran ? build->compiler : cc->version;
     const Task task = {cc, command, &code->sources, MAIN_FILE, text, folder};
     return compiler_run(&task, &build->compiled, error);

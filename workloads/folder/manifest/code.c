@@ -281,7 +281,7 @@ bool parse_code(const Parser *outer, const Section *section, Code *code, GError 
     const int peer = parser_choose(parser_find(section, "peer"), answers, 0, error);
     const bool is_host = parser_find(section, "call");
     *code = (Code){.name = section->head.name,
-                   .summary = summary ? lines_unquote(parser.arena, summary->value) : "",
+                   .summary = summary ? summary->value : "",
                    .line = section->head.number,
                    .is_host = is_host,
                    .is_peer = peer % 2 == 1,

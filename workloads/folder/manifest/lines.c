@@ -41,7 +41,7 @@ const char **lines_split(Arena *arena, const char *text, char separator) {
 
 const char *lines_unquote(Arena *arena, const char *text) {
     const size_t length = strlen(text);
-    return length >= 2 && strchr("\"'", *text) && text[length - 1] == *text
+    return length >= 2 && strchr("\"'", *text) && strchr(text + 1, *text) == text + length - 1
                ? arena_keep(arena, g_strndup(text + 1, length - 2))
                : text;
 }
@@ -143,7 +143,8 @@ static Section *read_rows(Arena *arena, char **rows, GError **error) {
             *line = blank;
             if (equals) {
                 *equals = '\0';
-                line->value = read_value(arena, g_strstrip(equals + 1), rows, &i);
+                line->value =
+                    lines_unquote(arena, read_value(arena, g_strstrip(equals + 1), rows, &i));
             }
             read_words(row, line++);
             section->count++;

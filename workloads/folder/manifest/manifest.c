@@ -8,10 +8,9 @@ bool manifest_require_label(const char *label, GError **error) {
                    "'%s' cannot be a name: write at most 63 letters, digits, _, - or .", label);
 }
 
-static const char *text_of(const Parser *parser, const Section *section, const char *key,
-                           const char *usual) {
+static const char *text_of(const Section *section, const char *key, const char *usual) {
     const Line *line = parser_find(section, key);
-    return line ? lines_unquote(parser->arena, line->value) : usual;
+    return line ? line->value : usual;
 }
 
 static bool read_precision(Parser *parser, const Line *line, GError **error) {
@@ -37,10 +36,10 @@ static bool read_workload(Parser *parser, const Section *section, GError **error
     const Line *name = parser_find(section, "name");
     const Line *precision = parser_find(section, "precision");
     const Line *unit = parser_find(section, "unit");
-    manifest->name = arena_keep(
-        parser->arena, g_ascii_strdown(text_of(parser, section, "name", manifest->name), -1));
-    manifest->summary = text_of(parser, section, "summary", manifest->summary);
-    manifest->unit = text_of(parser, section, "unit", manifest->unit);
+    manifest->name =
+        arena_keep(parser->arena, g_ascii_strdown(text_of(section, "name", manifest->name), -1));
+    manifest->summary = text_of(section, "summary", manifest->summary);
+    manifest->unit = text_of(section, "unit", manifest->unit);
     manifest->bytes = parser_find(section, "bytes");
     manifest->flops = parser_find(section, "flops");
     manifest->work = parser_find(section, "work");
