@@ -1,16 +1,22 @@
 """The search against an exhaustive one, and the tuned values against the defaults."""
 
+import csv
 import json
+import os
 import statistics
+import time
 
 import bench
 
 SPACES = {
     "cpu": [("rs.encode", "k=10", "m=4", "size=1MiB", "threads=1", "multiply=shuffle"),
             ("rs.encode", "k=30", "m=3", "size=4MiB", "threads=1", "stores=cached", "multiply=gfni")],
-    "cuda:0": [("pop.hdifft", "precision=f32"), ("rs.encode", "k=30", "m=3", "size=256MiB")],
+    "cuda:0": [("pop.hdifft", "grid=600x400x42", "precision=f32", "batch=1", "levels=64"),
+               ("pop.state", "grid=600x400x42", "ahead=0"),
+               ("spmv", "matrix=grid27", "scale=0.15", "precision=f32", "layout=diagonals")],
 }
 ROUNDS = 9
+LOGS = os.environ.get("OUT", bench.scratch.name)
 FINAL = 8  # evaluations that `tried` leaves out
 
 
@@ -49,9 +55,38 @@ def cpu() -> None:
         measure("cpu", *space)
 
 
+def measure_steadily(device: str, workload: str, *assignments: str) -> None:
+    """A GPU's times repeat, so the exhaustive search's own serve to judge the winner."""
+    case = [workload, "--device", device, "--variant", "tuned", *sets([*assignments, "budget=0.01"])]
+    log = f"{LOGS}/{workload}.tsv"
+    search, whole = tune(case), tune([*case, "--exhaustive", "--trials", log])
+    with open(log) as file:
+        trials = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    times = {trial["knobs"]: float(trial["seconds"]) for trial in trials[:whole["points"]]}
+    print(f"  {workload} {' '.join(assignments)}: {search['points']} points; found {search['winner']}")
+    bench.report("evaluations, over the exhaustive search's", (search["tried"] + FINAL) / whole["tried"],
+                 must=0.2, at_most=True)
+    bench.report("time, over the exhaustive search's best",
+                 times[" ".join(search["winner"])] / min(times.values()), must=1.03, at_most=True)
+    bench.report("time with the stored values, over the defaults'",
+                 times[search["knobs"] or ""] / times[""], must=1, at_most=True)
+
+
 def gpu() -> None:
     for space in SPACES["cuda:0"] if "cuda:0" in bench.gpus() else []:
-        measure("cuda:0", *space)
+        measure_steadily("cuda:0", *space)
+
+
+def standard() -> None:
+    if not bench.gpus():
+        return
+    start = time.monotonic()
+    rows = bench.listing("tune", "standard", "--device", bench.gpus()[0], "--trials", f"{LOGS}/standard.tsv")
+    bench.report("the standard suite on a GPU, minutes", (time.monotonic() - start) / 60, must=8, at_most=True)
+    rows = bench.where(rows)
+    print(f"  {len(rows)} cases, {sum(row['tried'] for row in rows)} candidates,"
+          f" {sum(bool(row['knobs']) for row in rows)} improved")
+    bench.report("gain (geometric mean)", statistics.geometric_mean(row["gain"] for row in rows))
 
 
 def portable() -> None:
@@ -80,4 +115,4 @@ def portable() -> None:
                  statistics.geometric_mean(shares.values()), must=0.5, goal=0.8)
 
 
-PARTS = [cpu, gpu, portable]
+PARTS = [cpu, gpu, standard, portable]

@@ -9,9 +9,10 @@
 static PmSelection selection;
 static char *time_text;
 static char *rounds_text;
+static char *trials_path;
 static gboolean is_exhaustive;
 
-static const PmKey time_key = {"--time", "seconds for the search", PM_KEY_SECONDS, "240",
+static const PmKey time_key = {"--time", "seconds for the search", PM_KEY_SECONDS, "150",
                                .max = 30 * 86400};
 static const PmKey rounds_key = {"--rounds", "a number", PM_KEY_COUNT, "3", .min = 2, .max = 1000};
 
@@ -22,11 +23,13 @@ static const GOptionEntry options[] = {
      "Only this variant; repeatable", "NAME"},
     {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &selection.assignments,
      "A parameter or a setting; a knob that is set is not searched", "KEY=VALUE"},
-    {"time", 0, 0, G_OPTION_ARG_STRING, &time_text, "For all searches together (default: 240)",
+    {"time", 0, 0, G_OPTION_ARG_STRING, &time_text, "For all searches together (default: 150)",
      "SECONDS"},
     {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &is_exhaustive,
      "Try every combination, however long it takes", NULL},
     {"rounds", 0, 0, G_OPTION_ARG_STRING, &rounds_text, "That the best must win (default: 3)", "N"},
+    {"trials", 0, 0, G_OPTION_ARG_FILENAME, &trials_path,
+     "Write each candidate's time or fault to a new file", "FILE"},
     {0},
 };
 
@@ -59,6 +62,16 @@ static PmExit interrupted(void) {
     return PM_EXIT_INTERRUPTED;
 }
 
+static bool search(PmPlan *plan, PmStore *store, double seconds, GError **error) {
+    FILE *log = trials_path ? fopen(trials_path, "wxe") : NULL;
+    if (trials_path && !log)
+        return pm_fail(error, PM_ERROR_USAGE, "--trials: %s: %s", trials_path, g_strerror(errno));
+    const bool planned = pm_plan_tuning(plan, store, seconds, log, error);
+    if (log && (ferror(log) | fclose(log)))
+        fprintf(stderr, "portmark: %s could not be written whole\n", trials_path);
+    return planned;
+}
+
 static PmExit execute(PmPlan *plan, const PmInvocation *invocation, double seconds,
                       GError **error) {
     g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_WRITE, error);
@@ -66,7 +79,7 @@ static PmExit execute(PmPlan *plan, const PmInvocation *invocation, double secon
         return PM_EXIT_USAGE;
     g_autoptr(PmClaims) claims = pm_claims_new(plan, false);
     pm_catch_interrupts();
-    if (!pm_plan_tuning(plan, store, seconds, error))
+    if (!search(plan, store, seconds, error))
         return PM_EXIT_USAGE;
     if (pm_interrupted())
         return interrupted();
@@ -101,7 +114,7 @@ static PmExit tune(const PmInvocation *invocation, GError **error) {
     if (!plan || !pm_keep_tunable(plan, error))
         return PM_EXIT_USAGE;
     plan->rounds = g_variant_get_uint64(rounds);
-    plan->is_untuned = true;
+    plan->is_untuned = plan->is_tuning = true;
     return execute(plan, invocation, is_exhaustive ? 0 : g_variant_get_double(seconds), error);
 }
 

@@ -16,7 +16,10 @@ static double seconds_left(const PmPlan *plan, size_t round, size_t next) {
     double unknown_runs = 0;
     for (guint i = 0; i < plan->cases->len; i += stride) {
         const PmPlannedCase *planned = plan->cases->pdata[i];
-        const size_t runs = planned->status == PM_OK ? plan->rounds - round + (i >= next) : 0;
+        const size_t to_come = plan->is_tuning
+                                   ? (i >= next) * (planned->runs_once ? 1 : plan->rounds)
+                                   : plan->rounds - round + (i >= next);
+        const size_t runs = planned->status == PM_OK ? to_come : 0;
         known += planned->seconds_spent;
         known_count += planned->seconds_spent > 0;
         left += (double)runs * planned->seconds_spent;

@@ -9,6 +9,7 @@
 #include "results/journal.h"
 
 #define LEAST_LOAD_SECONDS 900.0
+#define TUNING_BUDGET 0.1
 
 typedef struct {
     PmPlan *plan;
@@ -43,6 +44,7 @@ static PmValues *request_for(const Runner *runner, size_t position, PmValues *se
     pm_values_set_text(request, "device", planned->device->name);
     pm_values_set_text(request, "variant", planned->variant->name);
     pm_values_set_count(request, "cache_bytes", planned->device->cache_bytes);
+    pm_values_set_flag(request, "is_brief", runner->plan->is_tuning);
     if (runner->run->dump && runner->round == 1 && !planned->is_implied) {
         g_autofree char *folder = dump_folder(runner, position);
         pm_values_set(request, "dump", g_variant_new_bytestring(folder));
@@ -67,6 +69,11 @@ static PmOutcome *obtain_outcome(Runner *runner, size_t position, PmValues *more
     const PmPlannedCase *planned = case_at(runner, position);
     g_autoptr(PmValues) settings = pm_values_copy(planned->settings);
     pm_values_merge(settings, more);
+    if (runner->plan->is_tuning) {
+        pm_values_set_real(settings, "budget", MIN(TUNING_BUDGET, pm_budget(settings)));
+        pm_values_set_text(settings, "energy", "off");
+        g_tree_remove(settings, "counters");
+    }
     g_autoptr(PmValues) request = request_for(runner, position, settings);
     g_autoptr(GError) error = planned->planned->skip ? g_error_copy(planned->planned->skip) : NULL;
     const double limit = pm_timeout(settings);
@@ -169,6 +176,37 @@ static bool run_round(Runner *runner, GError **error) {
     return stored;
 }
 
+static bool run_rounds(Runner *runner, GError **error) {
+    bool stored = true;
+    for (runner->round = 1; stored && runner->round <= runner->plan->rounds; runner->round++)
+        stored = run_round(runner, error);
+    return stored;
+}
+
+static bool run_rivals(Runner *runner, size_t first, size_t end, GError **error) {
+    for (runner->round = 1; runner->round <= runner->plan->rounds; runner->round++)
+        for (size_t i = first; i < end && !pm_interrupted(); i++) {
+            const PmPlannedCase *planned = case_at(runner, i);
+            if (planned->status == PM_OK && (runner->round == 1 || !planned->runs_once) &&
+                !run_case(runner, i, error))
+                return false;
+        }
+    return true;
+}
+
+static bool run_by_problem(Runner *runner, GError **error) {
+    const size_t count = runner->plan->cases->len;
+    bool stored = true;
+    for (size_t first = 0, end = 0; stored && first < count; first = end) {
+        while (end < count && case_at(runner, end)->planned == case_at(runner, first)->planned &&
+               case_at(runner, end)->device == case_at(runner, first)->device)
+            end++;
+        stored = run_rivals(runner, first, end, error);
+    }
+    g_clear_pointer(&runner->worker, pm_child_stop);
+    return stored;
+}
+
 /* Last, since a row is whole only when all rounds and roofs are in. */
 static bool dump_rows(const Runner *runner, GError **error) {
     for (size_t i = 0; i < runner->plan->cases->len && case_at(runner, i)->seconds_spent > 0; i++) {
@@ -187,9 +225,8 @@ bool pm_run_plan(PmPlan *plan, const PmRun *run, GError **error) {
         return false;
     g_autoptr(PmRoofs) roofs = pm_roofs_new();
     Runner runner = {.plan = plan, .run = run, .roofs = roofs, .tunings = tunings};
-    bool stored = true;
-    for (runner.round = 1; stored && runner.round <= plan->rounds; runner.round++)
-        stored = run_round(&runner, error);
+    const bool stored =
+        plan->is_tuning ? run_by_problem(&runner, error) : run_rounds(&runner, error);
     pm_progress_clear();
     g_autofree char *bad_input = runner.bad_input;
     return stored && (pm_interrupted() || pm_store_finish_run(run->store, run->id, error)) &&

@@ -16,7 +16,10 @@ typedef struct {
 
 /* Leaves each case's status in the plan, which grows by the roofs that its cases need. Returns
  * early if pm_interrupted. Fails if results cannot be stored, or, once all other cases have run,
- * with the first malformed input that a worker found. */
+ * with the first malformed input that a worker found.
+ *
+ * A tuning only ranks kernels. Its cases are sampled briefly, under the kernel clock alone, and get
+ * no roofs. One worker runs all rounds of a problem on a device, and then goes on to the next. */
 bool pm_run_plan(PmPlan *plan, const PmRun *run, GError **error);
 
 /* One round of one case in a worker of its own, without storing or showing it. */

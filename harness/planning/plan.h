@@ -20,6 +20,7 @@ typedef struct {
     PmValues *settings;
     PmValues *notes; /* stored beside the variant's own */
     bool is_implied; /* a roof that the run added for its other cases */
+    bool runs_once;  /* in a tuning, as it has no rival */
 
     /* Kept by the runner. */
     PmStatus status;
@@ -35,6 +36,7 @@ typedef struct {
     GString *suites;      /* "quick 1" */
     size_t rounds;        /* the most that a suite asks for */
     bool is_untuned;      /* the stored values of knobs are ignored */
+    bool is_tuning;       /* see pm_run_plan */
 } PmPlan;
 
 /* Bad usage or input is found here, before any work. The plan borrows the machine. */

@@ -1,6 +1,7 @@
-/* Each axis is first scanned through the best point so far, which finds optima behind a plateau or
- * a dip. After that the next point is the one whose time, as estimated from the measured points
- * near it, is lowest; so the search follows valleys that run across the axes. */
+/* The search first steps along each axis while that gains, so that a short one reaches every knob.
+ * It then scans each through the best point, which finds optima behind a plateau or a dip. After
+ * that the next point is the one whose time, as estimated from the measured points near it, is
+ * lowest; so the search follows valleys that run across the axes. */
 #include "harness/tune/search.h"
 
 #include <math.h>
@@ -10,6 +11,8 @@
  * one that failed or is very slow must not scare the search away from its neighbours. */
 #define COST_OF_A_STEP 0.01
 #define WORST_LOSS 0.7
+
+enum { FEWEST_TRIALS = 24, FRUITLESS_TRIALS = 100, SCANS = 2 };
 
 typedef struct {
     double weighted, weight; /* sums over the measured points, by nearness */
@@ -23,7 +26,8 @@ struct PmSearch {
     Estimate *estimates;
     size_t best;
     double best_seconds;
-    size_t scanned; /* axes */
+    size_t told, told_at_best;
+    size_t scanned; /* axes, each counted once for each scan */
 };
 
 PmSearch *pm_search_new(const PmAxis *axes, size_t count) {
@@ -66,14 +70,17 @@ static size_t distance_between(const PmSearch *search, size_t one, size_t other)
     return distance;
 }
 
+static double cost_of(const Estimate *estimate) {
+    return estimate->weighted / estimate->weight + COST_OF_A_STEP * (double)estimate->distance;
+}
+
 /* Among `count` points, `stride` apart. SIZE_MAX if all are measured. */
 static size_t most_promising(const PmSearch *search, size_t first, size_t stride, size_t count) {
     size_t found = SIZE_MAX;
     double lowest = INFINITY;
     for (size_t point = first; point < first + count * stride; point += stride) {
         const Estimate *estimate = &search->estimates[point];
-        const double cost =
-            estimate->weighted / estimate->weight + COST_OF_A_STEP * (double)estimate->distance;
+        const double cost = cost_of(estimate);
         if (estimate->distance > 0 && cost < lowest) {
             lowest = cost;
             found = point;
@@ -83,24 +90,36 @@ static size_t most_promising(const PmSearch *search, size_t first, size_t stride
 }
 
 static size_t next_of_scan(const PmSearch *search) {
-    const size_t axis = search->scanned;
+    const size_t axis = search->scanned % search->count;
     const size_t stride = search->strides[axis];
-    const size_t first = search->best - pm_search_place(search, search->best, axis) * stride;
-    return most_promising(search, first, stride, search->axes[axis].length);
+    const size_t place = pm_search_place(search, search->best, axis);
+    const size_t length = search->axes[axis].length;
+    const size_t reach =
+        search->scanned < search->count && search->axes[axis].is_ordered ? 1 : length;
+    const size_t before = MIN(place, reach);
+    return most_promising(search, search->best - before * stride, stride,
+                          before + MIN(length - place, reach + 1));
+}
+
+static void pass_finished_scans(PmSearch *search) {
+    while (search->scanned < SCANS * search->count && next_of_scan(search) == SIZE_MAX)
+        search->scanned++;
 }
 
 size_t pm_search_next(const PmSearch *search) {
     if (isinf(search->best_seconds))
         return search->best;
-    return search->scanned < search->count ? next_of_scan(search)
-                                           : most_promising(search, 0, 1, search->size);
+    return search->scanned < SCANS * search->count ? next_of_scan(search)
+                                                   : most_promising(search, 0, 1, search->size);
 }
 
 void pm_search_tell(PmSearch *search, size_t point, double seconds) {
     if (seconds < search->best_seconds) {
         search->best_seconds = seconds;
         search->best = point;
+        search->told_at_best = search->told;
     }
+    search->told++;
     const double cost = MIN(log(seconds), log(search->best_seconds) + WORST_LOSS);
     for (size_t other = 0; other < search->size; other++) {
         Estimate *estimate = &search->estimates[other];
@@ -110,6 +129,25 @@ void pm_search_tell(PmSearch *search, size_t point, double seconds) {
         estimate->weight += weight;
         estimate->distance = MIN(estimate->distance, distance);
     }
-    while (search->scanned < search->count && next_of_scan(search) == SIZE_MAX)
-        search->scanned++;
+    pass_finished_scans(search);
+}
+
+/* Plays the search on, as if no point were better than the best so far. */
+GArray *pm_search_foresee(const PmSearch *search, size_t most) {
+    PmSearch future = *search;
+    g_autofree Estimate *estimates = g_memdup2(search->estimates, search->size * sizeof(Estimate));
+    future.estimates = estimates;
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t point; points->len < most && (point = pm_search_next(&future)) != SIZE_MAX;) {
+        g_array_append_val(points, point);
+        estimates[point].distance = 0;
+        pass_finished_scans(&future);
+    }
+    return points;
+}
+
+bool pm_search_is_done(const PmSearch *search) {
+    const size_t most = MAX(search->size / 5, FEWEST_TRIALS + PM_FINAL_TRIALS) - PM_FINAL_TRIALS;
+    return search->told >= MIN(most, search->size) ||
+           search->told > search->told_at_best + FRUITLESS_TRIALS;
 }

@@ -68,3 +68,12 @@ PmValues *pm_tuned_settings(GHashTable *tunings, const PmPlannedCase *planned) {
         pm_values_set_text(settings, "tuning", pm_values_text(found, "run"));
     return settings;
 }
+
+char *pm_tunings_in_force(PmStore *store) {
+    pm_sql_script(store, pm_embedded("results/tunings.sql"));
+    return pm_sql_fetch_text(store,
+                             "SELECT 'run IN (' || group_concat(DISTINCT quote(run)) || ')' FROM"
+                             " (SELECT run, max(finished_at) FROM tunings"
+                             " GROUP BY platform, driver, runtime, problem, variant, context)",
+                             "");
+}

@@ -17,3 +17,7 @@ GHashTable *pm_tunings_load(PmStore *store, const char *run, GError **error);
 /* The case's tuned knobs, and the setting `tuning`, which names the run that found them. Empty if
  * it has none. */
 PmValues *pm_tuned_settings(GHashTable *tunings, const PmPlannedCase *planned);
+
+/* An SQL condition on `run`, a uid: that it holds the latest values of some case. NULL if none
+ * does. */
+char *pm_tunings_in_force(PmStore *store);

@@ -11,13 +11,12 @@
 /* A candidate that takes so much longer than the defaults, building included, has hung. */
 #define PATIENCE_SECONDS 20.0
 #define PATIENCE_FACTOR 10.0
+#define OUT_OF_REACH 1.2      /* times the leader's time: no noise explains that */
+#define QUICK_CONVERSION 0.03 /* seconds */
+#define USUAL_TRIAL_SECONDS 0.2
+#define LEAST_GAIN 1.02 /* as in results/tunings.sql */
 
-enum {
-    FEWEST_TRIALS = 24, /* a space of so many points is tried whole */
-    FRUITLESS_TRIALS = 100,
-    FINALISTS = 4,
-    FINAL_PASSES = 2,
-};
+enum { FINALISTS = 4, FINAL_PASSES = PM_FINAL_TRIALS / FINALISTS };
 
 typedef struct {
     PmValues *changed, *used;
@@ -29,6 +28,7 @@ typedef struct {
     size_t position;
     double timeout;
     GArray *candidates;
+    double convert_seconds; /* of the last trial that was ok */
 } Contest;
 
 static void clear_candidate(void *data) {
@@ -37,20 +37,42 @@ static void clear_candidate(void *data) {
     g_tree_unref(candidate->used);
 }
 
-static void measure(const Contest *contest, Candidate *candidate) {
-    PmPlannedCase *planned = contest->trials->plan->cases->pdata[contest->position];
+static PmPlannedCase *case_of(const Contest *contest) {
+    return contest->trials->plan->cases->pdata[contest->position];
+}
+
+static void log_trial(const Contest *contest, const Candidate *candidate, const PmOutcome *outcome,
+                      double seconds, double spent) {
+    const PmPlannedCase *planned = case_of(contest);
+    const PmProblem *problem = planned->planned->problem;
+    g_autofree char *params = g_strdelimit(pm_values_to_text(problem->params), "\t\r\n", ' ');
+    g_autofree char *knobs = pm_values_to_text(candidate->changed);
+    g_autofree char *reason =
+        g_strdelimit(g_strdup(outcome->reason ? outcome->reason : ""), "\t\r\n", ' ');
+    fprintf(contest->trials->log, "%s\t%s\t%s\t%s\t%s\t%s\t%.5g\t%.3f\t%.3f\t%.3f\t%s\n",
+            problem->workload->name, params, planned->device->name, planned->variant->name, knobs,
+            pm_status_name(outcome->status), seconds, spent, outcome->compile_seconds,
+            outcome->convert_seconds, reason);
+    fflush(contest->trials->log);
+}
+
+static void measure(Contest *contest, Candidate *candidate) {
+    const double start = pm_now();
     g_autoptr(PmValues) settings = pm_values_copy(candidate->changed);
-    pm_values_set_real(settings, "budget", MIN(TRIAL_BUDGET, pm_budget(planned->settings)));
+    pm_values_set_real(settings, "budget",
+                       MIN(TRIAL_BUDGET, pm_budget(case_of(contest)->settings)));
     pm_values_set_real(settings, "timeout", contest->timeout);
-    pm_values_set_text(settings, "energy", "off");
     g_autoptr(PmOutcome) outcome =
         pm_run_trial(contest->trials->plan, contest->position, settings, &contest->trials->worker);
     pm_values_merge(candidate->used, outcome->settings);
-    if (outcome->status != PM_OK)
-        candidate->seconds = INFINITY;
+    double seconds = INFINITY;
     for (guint i = 0; outcome->status == PM_OK && i < outcome->kernel_samples->len; i++)
-        candidate->seconds =
-            MIN(candidate->seconds, g_array_index(outcome->kernel_samples, double, i));
+        seconds = MIN(seconds, g_array_index(outcome->kernel_samples, double, i));
+    candidate->seconds = isinf(seconds) ? seconds : MIN(candidate->seconds, seconds);
+    if (outcome->status == PM_OK)
+        contest->convert_seconds = outcome->convert_seconds;
+    if (contest->trials->log)
+        log_trial(contest, candidate, outcome, seconds, pm_now() - start);
 }
 
 /* Takes `changed`. */
@@ -61,32 +83,59 @@ static const Candidate *enter(Contest *contest, PmValues *changed) {
     return &g_array_index(contest->candidates, Candidate, contest->candidates->len - 1);
 }
 
-/* With the final's, a fifth of a large space. */
-static size_t most_trials(size_t points) {
-    const size_t final = (size_t)FINALISTS * FINAL_PASSES;
-    return MIN(points, MAX(points / 5, FEWEST_TRIALS + final) - final);
+/* A GPU's host has idle cores. But a variant may convert its data before it tells its source. */
+static bool pays_to_compile_ahead(const Contest *contest) {
+    const PmDeviceInfo *device = case_of(contest)->device;
+    return (device->target & PM_KERNEL_TARGETS) && !device->is_cpu &&
+           contest->convert_seconds < QUICK_CONVERSION;
 }
 
-static void explore(Contest *contest, double deadline, PmFinding *finding) {
+/* The worker, which still has the problem loaded, compiles the coming candidates together. */
+static void compile_ahead(const Contest *contest, const PmSpace *space, const PmSearch *search,
+                          size_t most, bool *foreseen) {
+    const PmPlannedCase *planned = case_of(contest);
+    PmChild **worker = &contest->trials->worker;
+    g_autoptr(GArray) points = pm_search_foresee(search, MIN(most, g_get_num_processors()));
+    GVariantBuilder candidates;
+    g_variant_builder_init(&candidates, G_VARIANT_TYPE("aa{sv}"));
+    for (guint i = 0; i < points->len; i++) {
+        const size_t point = g_array_index(points, size_t, i);
+        g_autoptr(PmValues) settings = pm_space_values(space, search, point);
+        pm_values_merge(settings, planned->settings);
+        g_variant_builder_add_value(&candidates, pm_values_pack(settings));
+        foreseen[point] = true;
+    }
+    g_autoptr(PmValues) request = pm_values_new();
+    pm_values_set_text(request, "do", "ahead");
+    pm_values_set_text(request, "variant", planned->variant->name);
+    pm_values_set(request, "candidates", g_variant_builder_end(&candidates));
+    pm_child_ask(*worker, request);
+    g_autoptr(PmValues) answer = pm_child_answer(*worker, contest->timeout, NULL);
+    if (!answer)
+        g_clear_pointer(worker, pm_child_stop);
+}
+
+static void explore(Contest *contest, double seconds, PmFinding *finding) {
     const Candidate defaults = g_array_index(contest->candidates, Candidate, 0);
-    g_autoptr(PmSpace) space =
-        pm_space_new(contest->trials->plan->cases->pdata[contest->position], defaults.used);
+    g_autoptr(PmSpace) space = pm_space_new(case_of(contest), defaults.used);
     g_autoptr(PmSearch) search = pm_search_new((PmAxis *)space->axes->data, space->axes->len);
     pm_search_tell(search, pm_search_next(search), defaults.seconds);
     finding->points = pm_search_size(search);
-    double best = defaults.seconds;
-    size_t last_gain = 0;
+    g_autofree bool *foreseen = g_new0(bool, finding->points);
+    const double start = pm_now();
     for (finding->tried = 1; finding->tried < finding->points; finding->tried++) {
-        const bool is_done = finding->tried >= most_trials(finding->points) ||
-                             finding->tried > last_gain + FRUITLESS_TRIALS;
-        if ((is_done && !contest->trials->is_exhaustive) || pm_now() > deadline || pm_interrupted())
+        const double spent = pm_now() - start;
+        if ((pm_search_is_done(search) && !contest->trials->is_exhaustive) || spent > seconds ||
+            pm_interrupted())
             break;
         const size_t point = pm_search_next(search);
-        const double seconds = enter(contest, pm_space_values(space, search, point))->seconds;
-        pm_search_tell(search, point, seconds);
-        finding->rejected += isinf(seconds) != 0;
-        last_gain = seconds < best ? finding->tried : last_gain;
-        best = MIN(best, seconds);
+        const double pace = (spent + USUAL_TRIAL_SECONDS) / (double)finding->tried;
+        if (!foreseen[point] && contest->trials->worker && pays_to_compile_ahead(contest))
+            compile_ahead(contest, space, search,
+                          (size_t)MIN((seconds - spent) / pace, (double)finding->points), foreseen);
+        const double found = enter(contest, pm_space_values(space, search, point))->seconds;
+        pm_search_tell(search, point, found);
+        finding->rejected += isinf(found) != 0;
     }
 }
 
@@ -109,33 +158,44 @@ static int by_time(gconstpointer left, gconstpointer right) {
     return (one > other) - (one < other);
 }
 
-/* The first of many short measurements is partly the luckiest, so the leaders start afresh. One
+/* Keeps those that beat the defaults by enough to be confirmed, or else the defaults alone. The
+ * first of many short measurements is partly the luckiest, so several leaders start afresh. One
  * that fails now is out. */
 static void hold_final(Contest *contest) {
-    g_array_sort(contest->candidates, by_time);
     Candidate *leaders = (Candidate *)contest->candidates->data;
+    const double to_beat = leaders[0].seconds / LEAST_GAIN;
     guint count = 0;
-    while (count < MIN(FINALISTS, contest->candidates->len) && isfinite(leaders[count].seconds))
-        leaders[count++].seconds = INFINITY;
+    for (guint i = 0; i < contest->candidates->len; i++)
+        count += leaders[i].seconds <= to_beat;
+    if (count > 0)
+        g_array_sort(contest->candidates, by_time);
+    count = CLAMP(count, 1, FINALISTS);
+    while (leaders[count - 1].seconds > OUT_OF_REACH * leaders[0].seconds)
+        count--;
     g_array_set_size(contest->candidates, count);
     for (size_t pass = 0; count > 1 && pass < FINAL_PASSES; pass++)
-        for (guint i = 0; i < count && !pm_interrupted(); i++)
+        for (guint i = 0; i < count && !pm_interrupted(); i++) {
+            if (pass == 0)
+                leaders[i].seconds = INFINITY;
             if (pass == 0 || isfinite(leaders[i].seconds))
                 measure(contest, &leaders[i]);
+        }
     g_array_sort(contest->candidates, by_time);
 }
 
-PmFinding pm_try_knobs(PmTrials *trials, size_t position, PmValues *earlier, double deadline) {
-    const PmPlannedCase *planned = trials->plan->cases->pdata[position];
+PmFinding pm_try_knobs(PmTrials *trials, size_t position, PmValues *earlier, double seconds) {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_array_set_clear_func(candidates, clear_candidate);
-    Contest contest = {trials, position, pm_timeout(planned->settings), candidates};
+    Contest contest = {trials, position, .candidates = candidates};
+    contest.timeout = pm_timeout(case_of(&contest)->settings);
     PmFinding finding = {0};
     const double start = pm_now();
     if (isfinite(enter(&contest, pm_values_new())->seconds)) {
+        const double ready = pm_now();
         contest.timeout =
-            MIN(contest.timeout, PATIENCE_SECONDS + PATIENCE_FACTOR * (pm_now() - start));
-        explore(&contest, deadline, &finding);
+            MIN(contest.timeout, PATIENCE_SECONDS + PATIENCE_FACTOR * (ready - start));
+        explore(&contest, seconds, &finding);
+        trials->explore_seconds += pm_now() - ready;
         enter_earlier(&contest, earlier);
         hold_final(&contest);
     }

@@ -10,6 +10,9 @@
 #include "harness/tune/trials.h"
 #include "results/sql.h"
 
+/* The first case also starts the worker, so it stands for more than one. */
+enum { FIRST_CASES = 3 };
+
 bool pm_keep_tunable(PmPlan *plan, GError **error) {
     for (guint i = plan->cases->len; i-- > 0;)
         if (!((const PmPlannedCase *)plan->cases->pdata[i])->variant->knobs)
@@ -27,19 +30,22 @@ static void mark(PmPlannedCase *planned, const char *role, const PmPlannedCase *
 }
 
 /* NULL if there are no knobs, or the plan has such a case. */
-static PmPlannedCase *add_rival(PmPlan *plan, const PmPlannedCase *defaults, PmValues *knobs,
+static PmPlannedCase *add_rival(PmPlan *plan, PmPlannedCase *defaults, PmValues *knobs,
                                 const char *role) {
     g_autoptr(PmValues) settings = pm_values_copy(knobs);
     pm_values_merge(settings, defaults->settings);
     PmPlannedCase *rival =
         pm_plan_case(plan, defaults->planned, defaults->device, defaults->variant, settings);
-    if (rival)
+    if (rival) {
         mark(rival, role, defaults);
+        defaults->runs_once = false;
+    }
     return rival;
 }
 
 static void add_own(PmPlan *plan, PmPlannedCase *defaults, const PmFinding *finding) {
     mark(defaults, "defaults", defaults);
+    defaults->runs_once = true;
     pm_values_set_count(defaults->notes, "tuning_points", finding->points);
     pm_values_set_count(defaults->notes, "tuning_tried", finding->tried);
     pm_values_set_count(defaults->notes, "tuning_rejected", finding->rejected);
@@ -73,7 +79,7 @@ static PmValues *earlier_knobs(PmStore *store, const PmPlannedCase *planned) {
     return pm_knobs_in(knobs, planned->variant);
 }
 
-static void add_foreign(PmPlan *plan, PmStore *store, const PmPlannedCase *defaults) {
+static void add_foreign(PmPlan *plan, PmStore *store, PmPlannedCase *defaults) {
     g_autofree char *platform = platform_of(defaults->device);
     g_autoptr(PmQuery) row = pm_sql_query(
         store, "SELECT * FROM offered_values WHERE problem = ? AND variant = ? AND platform <> ?",
@@ -86,26 +92,50 @@ static void add_foreign(PmPlan *plan, PmStore *store, const PmPlannedCase *defau
     }
 }
 
-/* Stable, so that each problem is loaded once a round and the defaults come first. */
+/* Stable, so that each problem is loaded once and the defaults come first. */
 static int by_problem(gconstpointer left, gconstpointer right) {
-    return (int)(*(PmPlannedCase *const *)left)->planned->position -
-           (int)(*(PmPlannedCase *const *)right)->planned->position;
+    const PmPlannedCase *one = *(PmPlannedCase *const *)left;
+    const PmPlannedCase *other = *(PmPlannedCase *const *)right;
+    const int order = (int)one->planned->position - (int)other->planned->position;
+    return order ? order : strcmp(one->device->name, other->device->name);
 }
 
-bool pm_plan_tuning(PmPlan *plan, PmStore *store, double seconds, GError **error) {
+static double knobs_of(const PmPlannedCase *planned) {
+    size_t count = 0;
+    while (planned->variant->knobs[count].name)
+        count++;
+    return (double)count;
+}
+
+/* Loading, the defaults and the final are taken to cost the cases to come what they did so far. The
+ * rest of the time is shared by the number of knobs. */
+static double share_of(const PmTrials *trials, guint position, guint count, double spent,
+                       double seconds) {
+    PmPlannedCase *const *cases = (PmPlannedCase *const *)trials->plan->cases->pdata;
+    const double overhead = (spent - trials->explore_seconds) / (position + FIRST_CASES);
+    double knobs = 0;
+    for (guint i = position; i < count; i++)
+        knobs += knobs_of(cases[i]);
+    return (seconds - spent - overhead * (count - position)) * knobs_of(cases[position]) / knobs;
+}
+
+bool pm_plan_tuning(PmPlan *plan, PmStore *store, double seconds, FILE *log, GError **error) {
     pm_sql_script(store, pm_embedded("results/tunings.sql"));
     pm_sql_script(store, "CREATE TEMP TABLE offered_values (problem, variant, platform, settings,"
                          " PRIMARY KEY (problem, variant, platform));"
                          "REPLACE INTO offered_values SELECT problem, variant, platform, settings"
                          " FROM tunings ORDER BY finished_at");
     const guint count = plan->cases->len;
-    const double end = seconds > 0 ? pm_now() + seconds : INFINITY;
-    PmTrials trials = {.plan = plan, .is_exhaustive = seconds <= 0};
+    const double start = pm_now();
+    PmTrials trials = {.plan = plan, .is_exhaustive = seconds <= 0, .log = log};
+    if (log)
+        fputs(PM_TRIAL_COLUMNS, log);
     for (guint i = 0; i < count && !pm_interrupted(); i++) {
         pm_progress_search(plan, i, count);
         g_autoptr(PmValues) earlier = earlier_knobs(store, plan->cases->pdata[i]);
-        PmFinding finding =
-            pm_try_knobs(&trials, i, earlier, pm_now() + (end - pm_now()) / (count - i));
+        const double share =
+            seconds > 0 ? share_of(&trials, i, count, pm_now() - start, seconds) : INFINITY;
+        PmFinding finding = pm_try_knobs(&trials, i, earlier, share);
         add_own(plan, plan->cases->pdata[i], &finding);
         offer(store, plan->cases->pdata[i], &finding);
         pm_finding_clear(&finding);

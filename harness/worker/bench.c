@@ -118,14 +118,22 @@ PmOutcome *pm_bench_load(PmBench *bench, PmProblem *problem, const char *device,
     return outcome;
 }
 
-PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes, const char *dump) {
+PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes, const char *dump,
+                        bool is_brief) {
     PmDeviceInfo *device = bench->stage->device->info;
     device->cache_bytes = cache_bytes;
     const PmCase request = {.variant = pm_variant_find(bench->problem->workload, variant, device),
                             .settings = bench->settings,
                             .energy = g_hash_table_lookup(bench->meters, device->name),
-                            .dump = dump};
+                            .dump = dump,
+                            .is_brief = is_brief};
     PmOutcome *outcome = pm_case_run(bench->stage, &request);
     pm_values_merge(outcome->traits, bench->problem->traits);
     return outcome;
+}
+
+void pm_bench_foresee(PmBench *bench, const char *variant, GPtrArray *candidates) {
+    const PmDeviceInfo *device = bench->stage->device->info;
+    pm_case_foresee(bench->stage, pm_variant_find(bench->problem->workload, variant, device),
+                    candidates);
 }

@@ -17,4 +17,8 @@ PmOutcome *pm_bench_load(PmBench *bench, PmProblem *problem, const char *device,
 
 /* Runs a variant on what was just loaded. `cache_bytes` is the most that any backend reports for
  * the unit; `dump` may be NULL. */
-PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes, const char *dump);
+PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes, const char *dump,
+                        bool is_brief);
+
+/* pm_case_foresee on what was loaded last. */
+void pm_bench_foresee(PmBench *bench, const char *variant, GPtrArray *candidates);

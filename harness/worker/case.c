@@ -5,6 +5,7 @@
 #include "harness/settings.h"
 #include "harness/worker/dump.h"
 #include "harness/worker/jobs.h"
+#include "harness/worker/programs.h"
 #include "harness/worker/sample.h"
 
 static const PmVariant *implementation_of(const PmVariant *variant, GError **error) {
@@ -42,15 +43,18 @@ static void note_limits(const PmJob *job, const PmFlow *flow, PmOutcome *outcome
     outcome->measures = pm_flow_is_resident(flow) ? job->measures : PM_ROOF_NONE;
 }
 
-static bool measure(PmStage *stage, PmJob *job, const PmVariant *variant, PmEnergy *energy,
+static bool measure(PmStage *stage, PmJob *job, const PmVariant *variant, const PmCase *request,
                     PmOutcome *outcome, GError **error) {
+    PmEnergy *energy = request->energy;
     const double window = pm_energy_window(job->settings);
     if (window > 0)
         pm_energy_calibrate(energy);
     if (!prepare(job, variant, outcome, error))
         return false;
     PmFlow *flow = pm_flow_new(stage, job, variant, error);
-    if (!flow || !pm_sample(flow, job->device->info, pm_budget(job->settings), outcome, error))
+    const double budget = pm_budget(job->settings);
+    if (!flow || !(request->is_brief ? pm_sample_briefly(stage, flow, budget, outcome, error)
+                                     : pm_sample(flow, job->device->info, budget, outcome, error)))
         return false;
     note_limits(job, flow, outcome);
     if (!pm_energy_measure(energy, flow, window, outcome, error))
@@ -66,9 +70,8 @@ static PmOutcome *attempt(PmStage *stage, const PmCase *request, size_t *max_gro
     g_autoptr(GError) error = NULL;
     g_autoptr(PmJob) job = pm_job_new(stage->problem, stage->device, request->settings);
     const PmVariant *variant = job->variant = implementation_of(request->variant, &error);
-    const bool answered =
-        variant && (measure(stage, job, variant, request->energy, outcome, &error) ||
-                    g_error_matches(error, PM_ERROR, PM_ERROR_WRONG));
+    const bool answered = variant && (measure(stage, job, variant, request, outcome, &error) ||
+                                      g_error_matches(error, PM_ERROR, PM_ERROR_WRONG));
     if (answered && request->dump)
         pm_dump(request->dump, stage, job, error ? NULL : &error);
     if (error)
@@ -97,4 +100,21 @@ PmOutcome *pm_case_run(PmStage *stage, const PmCase *request) {
     }
     device->max_group = own_limit;
     return outcome;
+}
+
+void pm_case_foresee(PmStage *stage, const PmVariant *variant, GPtrArray *candidates) {
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; variant->prepare && i < candidates->len; i++) {
+        g_autoptr(PmJob) job = pm_job_new(stage->problem, stage->device, candidates->pdata[i]);
+        job->variant = variant;
+        pm_job_divert_builds(job, sources);
+        variant->prepare(job, NULL);
+        if (variant->release)
+            variant->release(job);
+    }
+    guint count = 0;
+    g_autofree const char **texts = (const char **)g_hash_table_get_keys_as_array(sources, &count);
+#pragma omp parallel for schedule(dynamic)
+    for (guint i = 0; i < count; i++)
+        pm_program_cache(stage->device, texts[i]);
 }

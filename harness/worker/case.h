@@ -11,7 +11,12 @@ typedef struct {
     PmValues *settings;
     PmEnergy *energy; /* the device's */
     const char *dump; /* an existing folder for pm_dump, or NULL */
+    bool is_brief;    /* see pm_sample_briefly */
 } PmCase;
 
 /* Never NULL: whatever goes wrong is in the outcome. The answer stays on the stage. */
 PmOutcome *pm_case_run(PmStage *stage, const PmCase *request);
+
+/* Compiles, side by side and into the cache, the first program that the variant would build with
+ * each of the `candidates` (PmValues) for its settings. */
+void pm_case_foresee(PmStage *stage, const PmVariant *variant, GPtrArray *candidates);

@@ -157,6 +157,10 @@ PmDevice *pm_flow_device(const PmFlow *flow) {
     return flow->job->device;
 }
 
+const PmOperands *pm_flow_operands(const PmFlow *flow) {
+    return &flow->on_device;
+}
+
 bool pm_flow_enqueue(PmFlow *flow, size_t executions, GError **error) {
     for (size_t i = 0; i < executions; i++)
         if (!flow->variant->enqueue(flow->job, &flow->on_device, error))

@@ -26,6 +26,9 @@ bool pm_flow_is_resident(const PmFlow *flow);
 
 PmDevice *pm_flow_device(const PmFlow *flow);
 
+/* What executions under the kernel clock work on, if the flow is resident. */
+const PmOperands *pm_flow_operands(const PmFlow *flow);
+
 /* Enqueues executions on resident data, and does not wait. */
 bool pm_flow_enqueue(PmFlow *flow, size_t executions, GError **error);
 

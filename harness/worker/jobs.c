@@ -10,6 +10,7 @@ typedef struct Job {
     PmJob base;
     struct Job *root; /* itself, or its set's job, which counts the builds */
     PmBuilds builds;
+    GHashTable *diverted; /* or NULL */
     GPtrArray *programs;
     GPtrArray *buffers;
     GPtrArray *memory;
@@ -67,6 +68,10 @@ const PmBuilds *pm_job_builds(const PmJob *job) {
     return &((const Job *)job)->builds;
 }
 
+void pm_job_divert_builds(PmJob *job, GHashTable *sources) {
+    ((Job *)job)->diverted = sources;
+}
+
 void *pm_job_new0(PmJob *job, size_t bytes) {
     void *memory = g_malloc0(bytes);
     g_ptr_array_add(((Job *)job)->memory, memory);
@@ -120,6 +125,11 @@ void pm_job_count_build(PmJob *job, double seconds, bool cached) {
 static PmProgram *build(PmJob *base, char *source, GError **error) {
     Job *job = (Job *)base;
     const double start = pm_now();
+    if (job->diverted) {
+        g_hash_table_add(job->diverted, source);
+        (void)pm_fail(error, PM_ERROR_SKIP, "the program is built later");
+        return NULL;
+    }
     g_ptr_array_add(job->root->builds.sources, source);
     bool cached = false;
     PmProgram *program = pm_program_build(base->device, source, &cached, error);

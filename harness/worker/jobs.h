@@ -16,3 +16,6 @@ typedef struct {
 } PmBuilds;
 
 const PmBuilds *pm_job_builds(const PmJob *job);
+
+/* From now on pm_job_build adds its source to the set, which owns its keys, and gives a skip. */
+void pm_job_divert_builds(PmJob *job, GHashTable *sources);

@@ -19,6 +19,8 @@ char *pm_program_source(const PmDeviceInfo *device, PmType real, const char *con
     g_string_printf(
         source, "#define ON_CPU_DEVICE %d\n#define ON_NVIDIA %d\n#define PM_REAL_BITS %zu\n%s\n",
         device->is_cpu, device->is_nvidia, 8 * pm_type_bytes(real), defines ? defines : "");
+    if (pm_values_flag(device->capabilities, "watchdog"))
+        g_string_append(source, "#define PM_SLICED_LAUNCHES\n");
     append_file(source, "workloads/dialect/dialect.h");
     append_file(source, "workloads/dialect/primitives.h");
     for (; *files; files++)
@@ -80,9 +82,12 @@ static PmProgram *load_built_offline(PmDevice *device, const char *source, GErro
     return NULL;
 }
 
+static bool has_compiler(const PmDeviceInfo *device) {
+    return device->target != PM_OPENCL || pm_values_flag(device->capabilities, "compiler");
+}
+
 PmProgram *pm_program_build(PmDevice *device, const char *source, bool *cached, GError **error) {
-    *cached = device->info->target == PM_OPENCL &&
-              !pm_values_flag(device->info->capabilities, "compiler");
+    *cached = !has_compiler(device->info);
     if (*cached)
         return load_built_offline(device, source, error);
     g_autofree char *path = cache_file(device->info, source);
@@ -96,4 +101,13 @@ PmProgram *pm_program_build(PmDevice *device, const char *source, bool *cached, 
         return NULL;
     write_cached(path, binary);
     return device->ops->load(device, binary, error);
+}
+
+void pm_program_cache(PmDevice *device, const char *source) {
+    g_autofree char *path = cache_file(device->info, source);
+    if (!has_compiler(device->info) || g_file_test(path, G_FILE_TEST_EXISTS))
+        return;
+    g_autoptr(GBytes) binary = device->ops->compile(device, source, NULL);
+    if (binary)
+        write_cached(path, binary);
 }

@@ -12,3 +12,6 @@ char *pm_program_source(const PmDeviceInfo *device, PmType real, const char *con
  * A device without a compiler takes its binaries from $PORTMARK_BINARIES; where one is missing, the
  * source is written there and the case is skipped. */
 PmProgram *pm_program_build(PmDevice *device, const char *source, bool *cached, GError **error);
+
+/* Only puts it into the cache, if it compiles. Several threads may do so at once. */
+void pm_program_cache(PmDevice *device, const char *source);

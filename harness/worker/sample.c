@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/worker/answers.h"
 #include "harness/worker/disturbance.h"
 #include "results/median.h"
 
@@ -80,7 +81,7 @@ static void note_time_spent(PmOutcome *outcome, double since) {
     pm_values_set_real(outcome->readings, "sampling_seconds", before + pm_now() - since);
 }
 
-static bool run_pass(Pass *pass, double budget, GError **error) {
+static bool take_samples(Pass *pass, double budget, GError **error) {
     const double began = pm_now();
     const PmDeviceInfo *device = pm_flow_device(pass->flow)->info;
     pm_rest_threads(device);
@@ -105,9 +106,13 @@ static bool run_pass(Pass *pass, double budget, GError **error) {
                            waiting);
     if (pass->clock == PM_CLOCK_KERNEL)
         pass->outcome->noisy = !is_precise(samples, true);
+    return true;
+}
+
+static bool take_checked_sample(const Pass *pass, GError **error) {
     if (!pm_flow_poison(pass->flow, pass->clock, error))
         return false;
-    pm_rest_threads(device);
+    pm_rest_threads(pm_flow_device(pass->flow)->info);
     return take_sample(pass, error) && pm_flow_check(pass->flow, pass->clock, error);
 }
 
@@ -117,6 +122,10 @@ static void note_reference(PmOutcome *outcome, const char *name, double before, 
         pm_values_set_real(outcome->readings, name,
                            fmax(before, after) < INTERRUPTED * least ? sqrt(before * after)
                                                                      : least);
+}
+
+static bool run_pass(Pass *pass, double budget, GError **error) {
+    return take_samples(pass, budget, error) && take_checked_sample(pass, error);
 }
 
 bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcome *outcome,
@@ -132,4 +141,14 @@ bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcom
     note_reference(outcome, "meeting_seconds", before.meeting, after.meeting);
     outcome->batch = kernel.batch;
     return outcome->total_samples->len > 0 || run_pass(&total, budget, error);
+}
+
+bool pm_sample_briefly(PmStage *stage, PmFlow *flow, double budget, PmOutcome *outcome,
+                       GError **error) {
+    Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome, false};
+    if (!take_samples(&kernel, budget, error))
+        return false;
+    outcome->batch = kernel.batch;
+    return pm_answers_suit(stage, flow) ? pm_answers_check(stage, flow, error)
+                                        : take_checked_sample(&kernel, error);
 }

@@ -9,3 +9,7 @@
  * Sets the outcome's samples, `batch` and `noisy`. */
 bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcome *outcome,
                GError **error);
+
+/* The same for the kernel clock alone, as a tuning needs it. */
+bool pm_sample_briefly(PmStage *stage, PmFlow *flow, double budget, PmOutcome *outcome,
+                       GError **error);

@@ -1,6 +1,7 @@
 #include "harness/worker/stage.h"
 
 #include "core/pages.h"
+#include "harness/worker/answers.h"
 #include "harness/worker/check.h"
 #include "harness/worker/load.h"
 
@@ -40,6 +41,7 @@ PmStage *pm_stage_new(const PmProblem *problem, PmDevice *device, GError **error
 }
 
 void pm_stage_free(PmStage *stage) {
+    g_clear_pointer(&stage->answers, pm_answers_free);
     for (size_t i = 0; i < PM_MAX_ARRAYS; i++) {
         if (stage->host[i].handle)
             stage->device->ops->release(stage->device, &stage->host[i]);

@@ -3,12 +3,15 @@
 
 #include "workloads/job.h"
 
+typedef struct PmAnswers PmAnswers;
+
 typedef struct {
     const PmProblem *problem;
     PmDevice *device;
     PmBuffer host[PM_MAX_ARRAYS]; /* by position; an output holds the last answer fetched */
     void *outputs[PM_MAX_ARRAYS]; /* the pages behind them, where the backend made no copy */
     bool pageable;                /* the device could not take some array as it is */
+    PmAnswers *answers;           /* answers.h; NULL until a search needs them */
 } PmStage;
 
 PmStage *pm_stage_new(const PmProblem *problem, PmDevice *device, GError **error);

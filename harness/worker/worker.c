@@ -102,9 +102,19 @@ static PmOutcome *load(PmBench *bench, PmValues *request) {
 
 static PmOutcome *run(PmBench *bench, PmValues *request) {
     GVariant *dump = pm_values_get(request, "dump");
-    return pm_bench_run(bench, pm_values_text(request, "variant"),
-                        pm_values_count(request, "cache_bytes"),
-                        dump ? g_variant_get_bytestring(dump) : NULL);
+    return pm_bench_run(
+        bench, pm_values_text(request, "variant"), pm_values_count(request, "cache_bytes"),
+        dump ? g_variant_get_bytestring(dump) : NULL, pm_values_flag(request, "is_brief"));
+}
+
+static void foresee(PmBench *bench, PmValues *request) {
+    GVariant *packed = pm_values_get(request, "candidates");
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref);
+    for (size_t i = 0; i < g_variant_n_children(packed); i++) {
+        g_autoptr(GVariant) settings = g_variant_get_child_value(packed, i);
+        g_ptr_array_add(candidates, pm_values_unpack(settings));
+    }
+    pm_bench_foresee(bench, pm_values_text(request, "variant"), candidates);
 }
 
 static PmValues *answer_to(PmBench *bench, PmValues *request) {
@@ -122,6 +132,8 @@ static PmValues *answer_to(PmBench *bench, PmValues *request) {
         pm_counters_check(pm_values_text(request, "counters"), &error);
     else if (g_str_equal(task, "events"))
         list_events(answer);
+    else if (g_str_equal(task, "ahead"))
+        foresee(bench, request);
     else
         outcome = g_str_equal(task, "load") ? load(bench, request) : run(bench, request);
     if (outcome)

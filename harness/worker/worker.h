@@ -7,7 +7,9 @@
  *   check  counters                     -> nothing, or problem
  *   events                              -> sources, as pm_counters_list gives them
  *   load   problem, device, settings    -> nothing, or the outcome of a case that cannot run
- *   run    variant, cache_bytes, dump   -> the outcome, on what was just loaded
+ *   run    variant, cache_bytes, dump,  -> the outcome, on what was just loaded
+ *          is_brief
+ *   ahead  variant, candidates          -> nothing; compiles for these settings, on what is loaded
  * Loading is apart so that a case's time limit does not include it. */
 #pragma once
 

@@ -44,7 +44,7 @@ SELECT subject AS workload, is_roof
 FROM workloads w JOIN chosen_problems USING (workload) JOIN problem_subjects USING (problem_rank)
 GROUP BY subject ORDER BY w.rowid, subject;
 
--- Figures show each case as its latest run found it.
+-- Figures show each case as its latest run found it. A tuning's brief cases yield to any other.
 CREATE TEMP TABLE latest AS
 SELECT s.rowid AS id, workload, workload_rank, problem_rank, problem_name, params_name, device_rank,
        device, s.device_name, host, s.hardware, backend, part, colour, colour_name, variant,
@@ -55,7 +55,8 @@ SELECT s.rowid AS id, workload, workload_rank, problem_rank, problem_name, param
        s.device_name || ', ' || variant_name AS case_name,
        iif(noisy, ', noisy', '') || iif(throttled, ', throttled', '')
            || iif(contended, ', contended', '') AS doubts
-FROM (SELECT rowid AS id, max(started_at || run || printf('%9d', position))
+FROM (SELECT rowid AS id, max((json_extract(notes, '$.tuning_role') IS NULL) || started_at || run
+                                || printf('%9d', position))
       FROM shown GROUP BY problem_rank, device_rank, variant_name)
 CROSS JOIN shown s ON s.rowid = id CROSS JOIN palette USING (device_rank)
 ORDER BY workload_rank, problem_rank, device_rank, id;

@@ -28,7 +28,8 @@ static void nears_the_best_in_a_fifth(void) {
         g_autoptr(PmSearch) search = pm_search_new(axes, AXES);
         double found = INFINITY;
         double best = INFINITY;
-        for (size_t i = 0; i < pm_search_size(search) / 5; i++) {
+        for (size_t tried = 1; !pm_search_is_done(search); tried++) {
+            g_assert_cmpuint(tried + PM_FINAL_TRIALS, <=, pm_search_size(search) / 5);
             const size_t point = pm_search_next(search);
             const double seconds = seconds_at(search, point, seed);
             pm_search_tell(search, point, seconds);
