@@ -27,7 +27,6 @@ static char *part;
 static char *journal;
 
 static const GOptionEntry options[] = {
-    {"untuned", 0, 0, G_OPTION_ARG_NONE, &is_untuned, "Ignore the values that `tune` stored", NULL},
     {"resume", 0, 0, G_OPTION_ARG_NONE, &resumes, "Finish the latest interrupted run", NULL},
     /* For the tasks of `submit`. */
     {"part", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &part, "Every Nth problem", "I/N"},
@@ -53,6 +52,7 @@ const GOptionEntry pm_run_options[] = {
     {"dump", 0, 0, G_OPTION_ARG_FILENAME, &dump,
      "Write each case's row, arrays and kernels under DIR", "DIR"},
     {"like", 0, 0, G_OPTION_ARG_FILENAME, &like, "The cases and settings of that run", "RUN"},
+    {"untuned", 0, 0, G_OPTION_ARG_NONE, &is_untuned, "Ignore the values that `tune` stored", NULL},
     {"wait", 0, 0, G_OPTION_ARG_NONE, &waits, "Wait while other runs use these devices", NULL},
     {0},
 };

@@ -7,6 +7,7 @@
 #include "harness/parent/child.h"
 #include "harness/planning/outline.h"
 #include "harness/planning/replay.h"
+#include "harness/tune/stored.h"
 #include "results/archive.h"
 #include "results/published.h"
 
@@ -140,7 +141,19 @@ static GStrv run_arguments(const char *label, const PmReplay *replay, char **tar
     return g_strv_builder_end(words);
 }
 
-/* A node's database starts with the run that it is to repeat. */
+/* A task's database starts with the archives that are sent. */
+static bool send_runs(const PmSubmission *submission, const char *extension, PmStore *store,
+                      const PmSubset *subset, GError **error) {
+    g_autofree char *path = pm_submission_file(submission, "job", extension);
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno));
+    const bool is_written = pm_archive_write(store, subset, false, file, error);
+    const bool is_closed = fclose(file) == 0;
+    return is_written &&
+           (is_closed || pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno)));
+}
+
 static bool send_model(const PmSubmission *submission, PmStore *store, const char *like,
                        const char *run, GError **error) {
     g_autoptr(PmSubset) subset = pm_select(store, like, error);
@@ -148,16 +161,16 @@ static bool send_model(const PmSubmission *submission, PmStore *store, const cha
         return false;
     g_autoptr(GString) only = g_string_new(NULL);
     pm_sql_append(only, "run = %Q", run);
-    g_autofree char *path = pm_submission_file(submission, "job", "like");
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno));
     const PmSubset model = {
         .runs = only->str, .cases = subset->cases, .filtered = subset->filtered};
-    const bool is_written = pm_archive_write(store, &model, false, file, error);
-    const bool is_closed = fclose(file) == 0;
-    return is_written &&
-           (is_closed || pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno)));
+    return send_runs(submission, "like", store, &model, error);
+}
+
+static bool send_tunings(const PmSubmission *submission, PmStore *store, GError **error) {
+    g_autofree char *runs = pm_tunings_in_force(store);
+    return pm_sql_check(store, error) &&
+           (!runs || send_runs(submission, "tunings", store,
+                               &(PmSubset){.runs = runs, .cases = runs}, error));
 }
 
 /* Nodes seldom have a network, and would spend their allocation on skipping cases. */
@@ -249,7 +262,8 @@ static PmExit start(PmSubmission *submission, PmRunRequest *request, const PmInv
     if (!target || !pm_submission_create(submission, error))
         return PM_EXIT_USAGE;
     const PmExit status =
-        !replay || send_model(submission, store, request->like, replay->run, error)
+        send_tunings(submission, target, error) &&
+                (!replay || send_model(submission, store, request->like, replay->run, error))
             ? launch(submission, nodes, submission->tasks, invocation, error)
             : PM_EXIT_USAGE;
     pm_submission_discard(submission);

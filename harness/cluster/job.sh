@@ -19,9 +19,9 @@ exec >>"$task.log" 2>&1
 scratch=$(mktemp -d -p "${SLURM_TMPDIR:-${TMPDIR:-/tmp}}" || mktemp -d -p /dev/shm) || exit 2
 trap 'rm -rf "$scratch"' EXIT
 trap : TERM
-if [ -e "$folder/job.like" ]; then
-    "$portmark" merge "$folder/job.like" --db "$scratch/task.db" || exit 2
-fi
+for sent in "$folder"/job.{like,tunings}; do
+    [ ! -e "$sent" ] || "$portmark" merge "$sent" --db "$scratch/task.db" || exit 2
+done
 "$portmark" run --db "$scratch/task.db" --journal "$task.jsonl" "${arguments[@]}" >/dev/null
 status=$?
 echo "$status" >"$task.status"

@@ -77,7 +77,7 @@ bool pm_submission_create(const PmSubmission *submission, GError **error) {
 }
 
 void pm_submission_discard(const PmSubmission *submission) {
-    static const char *const extensions[] = {"sh", "ini", "like"};
+    static const char *const extensions[] = {"sh", "ini", "like", "tunings"};
     if (g_hash_table_size(submission->jobs) > 0)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++) {

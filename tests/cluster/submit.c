@@ -45,6 +45,18 @@ static void test_each_node(void) {
     g_assert_cmpfloat(query_number("SELECT count(DISTINCT problem) " OF_RS), ==, 1);
 }
 
+static void test_tuned_values(void) {
+    g_setenv("PORTMARK_EXTENSIONS", built_file("knobs.so"), TRUE);
+    const char *knobs = "knobs --device cpu --set threads=1 --set manner=honest --set budget=0.001";
+    const char *pace = "SELECT json_extract(settings, '$.pace') FROM results WHERE label = '%s'";
+    portmark_ok("tune %s", knobs);
+    portmark_ok("submit %s -w n1 --label with", knobs);
+    portmark_ok("submit %s -w n1 --label without --untuned", knobs);
+    g_assert_cmpstr(query_text(pace, "with"), ==, "fast");
+    g_assert_cmpstr(query_text(pace, "without"), ==, "slow");
+    g_unsetenv("PORTMARK_EXTENSIONS");
+}
+
 static void test_awkward_names(void) {
     static const char name[] = "a b'c\"d $HOME `id` %j\\;*";
     const char *quoted = until_test_ends(g_shell_quote(name));
@@ -201,6 +213,7 @@ int main(int argc, char **argv) {
     test_add("/submit/each-node", has_slurm ? test_each_node : skip);
     test_add("/submit/awkward-names", has_slurm ? test_awkward_names : skip);
     test_add("/submit/folder", has_slurm ? test_folder : skip);
+    test_add("/submit/tuned-values", has_slurm ? test_tuned_values : skip);
     test_add("/submit/split", has_slurm ? test_split : skip);
     test_add("/submit/failing-task", has_slurm ? test_failing_task : skip);
     test_add("/submit/killed-submitter", has_slurm ? test_killed_submitter : skip);
