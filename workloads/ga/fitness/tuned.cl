@@ -57,8 +57,13 @@ INLINE void mark_run(LOCAL uint *cells, uint first_step, Run gene_run, Run lead_
 GROUP_KERNEL(GROUP, ga_fitness_by_bits)
 (GLOBAL const Run *RESTRICT genes, GLOBAL uint *RESTRICT fitness, GLOBAL const Run *RESTRICT leads,
  GLOBAL const GaFork *RESTRICT forks, GLOBAL const uint4 *RESTRICT paths, uint population,
- LOCAL_PARAM(uint, bits)) {
-    LOCAL_BIND(uint, bits)
+ LOCAL_PARAM(uint, given)) {
+#if DECLARED
+    SHARED uint bits[WORDS + BATCH];
+#else
+    LOCAL_BIND(uint, given)
+    LOCAL uint *const bits = given;
+#endif
     const uint item = get_local_id(0), member = item % BATCH;
     const uint chromosome = get_group_id(0) * BATCH + member;
     genes += min(chromosome, population - 1) * (size_t)(MESSAGES / RUN);
