@@ -14,10 +14,11 @@ endif
 opencl = dependency('OpenCL', required: get_option('opencl'))
 if opencl.found()
   modules += {'opencl': {
-    'sources': files('backends/opencl/device.c', 'backends/opencl/likeness.c',
+    'sources': files('backends/opencl/device.c', 'backends/opencl/launch.c',
+                     'backends/opencl/library.c', 'backends/opencl/likeness.c',
                      'backends/opencl/list.c',
                      'backends/opencl/memory.c', 'backends/opencl/program.c'),
-    'dependencies': [opencl],
+    'dependencies': [opencl, cc.find_library('dl')],
   }}
 endif
 

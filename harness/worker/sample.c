@@ -145,7 +145,7 @@ bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcom
 
 bool pm_sample_briefly(PmStage *stage, PmFlow *flow, double budget, PmOutcome *outcome,
                        GError **error) {
-    Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome, false};
+    Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome};
     if (!take_samples(&kernel, budget, error))
         return false;
     outcome->batch = kernel.batch;

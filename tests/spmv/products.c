@@ -40,6 +40,8 @@ static void test_opencl(void) {
                   "--variant coo --variant csr --variant hyb --variant sell");
     assert_all_ok("spmv --device opencl --set matrix=odd/bands.mtx --set precision=f32 "
                   "--set group=24 --variant coo --variant csr --variant ell");
+    assert_all_ok(
+        "spmv --device opencl --set matrix=odd/bands.mtx --set mapping=item --variant coo");
 }
 
 static void test_cuda(void) {

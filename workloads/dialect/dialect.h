@@ -100,6 +100,13 @@ PM_LOGIC(PM_OPERATOR_4, uint4);
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+/* A launch may be a slice of the groups along x; then its offset along z is the number of all. */
+#ifdef PM_SLICED_LAUNCHES
+#define get_group_id(axis) (get_group_id(axis) + get_global_offset(axis) / get_local_size(axis))
+#define get_num_groups(axis)                                                                       \
+    ((axis) == 0 && get_work_dim() == 3 ? get_global_offset(2) : get_num_groups(axis))
+#endif
+
 #define KERNEL(name) __kernel void name
 #define GROUP_KERNEL(size, name)                                                                   \
     __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void name

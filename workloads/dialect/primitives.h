@@ -61,7 +61,8 @@ INLINE real read_once_real(GLOBAL const real *from) {
 }
 #endif
 
-/* Adds to a real that other work-items add to as well, in any order. */
+/* Adds to a real that other work-items add to as well, in any order. A plain read would race with
+ * them, so the first exchange guesses 0. */
 #if ON_NVIDIA && PM_REAL_BITS == 64
 INLINE void atomic_add_real(GLOBAL real *to, real term) {
     asm volatile("red.global.add.f64 [%0], %1;" ::"l"(to), "d"(term));
@@ -73,14 +74,14 @@ INLINE void atomic_add_real(GLOBAL real *to, real term) {
 #elif PM_REAL_BITS == 64 && defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 INLINE void atomic_add_real(GLOBAL real *to, real term) {
-    for (ulong seen = as_ulong(*to), old = ~seen; seen != old;) {
+    for (ulong seen = 0, old = 1; seen != old;) {
         old = seen;
         seen = atom_cmpxchg((GLOBAL ulong *)to, old, as_ulong(as_double(old) + term));
     }
 }
 #elif PM_REAL_BITS == 32
 INLINE void atomic_add_real(GLOBAL real *to, real term) {
-    for (uint seen = as_uint(*to), old = ~seen; seen != old;) {
+    for (uint seen = 0, old = 1; seen != old;) {
         old = seen;
         seen = atomic_cmpxchg((GLOBAL uint *)to, old, as_uint(as_float(old) + term));
     }

@@ -1,4 +1,4 @@
-/* An open OpenCL device: its queues, launches and events (which are cl_events). */
+/* An open OpenCL device: its queues and events (which are cl_events). */
 #include "harness/backends/opencl/internal.h"
 
 static const char *explain(cl_int status) {
@@ -34,36 +34,12 @@ static cl_command_queue queue_of(PmDevice *device, PmQueue queue) {
     return ((OpenCl *)device)->queues[queue];
 }
 
-static bool set_argument(cl_kernel kernel, cl_uint index, const PmArg *arg, GError **error) {
-    static const size_t bytes[] = {[PM_ARG_BUFFER] = sizeof(cl_mem),
-                                   [PM_ARG_U32] = 4,
-                                   [PM_ARG_U64] = 8,
-                                   [PM_ARG_F32] = 4,
-                                   [PM_ARG_F64] = 8};
-    if (arg->kind == PM_ARG_LOCAL)
-        return OPENCL_TRY(clSetKernelArg, kernel, index, MAX(arg->as.u64, 1), NULL);
-    return OPENCL_TRY(clSetKernelArg, kernel, index, bytes[arg->kind], pm_arg_value(arg));
-}
-
-static bool opencl_launch(PmDevice *device, const PmKernel *kernel, PmGrid grid, const PmArg *args,
-                          size_t count, GError **error) {
-    for (cl_uint i = 0; i < count; i++)
-        if ((args[i].kind == PM_ARG_LOCAL &&
-             !opencl_fits_local_memory(device->info, args[i].as.u64, error)) ||
-            !set_argument(kernel->handle, i, &args[i], error))
-            return false;
-    const size_t items[2] = {grid.groups[0] * grid.group[0], grid.groups[1] * grid.group[1]};
-    return pm_require_group(kernel, grid, error) &&
-           OPENCL_TRY(clEnqueueNDRangeKernel, queue_of(device, PM_QUEUE_COMPUTE), kernel->handle,
-                      items[1] > 1 ? 2 : 1, NULL, items, grid.group, 0, NULL, NULL);
-}
-
 static PmEvent *opencl_record(PmDevice *device, PmQueue queue, GError **error) {
     cl_event event = NULL;
     if (!OPENCL_TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, &event))
         return NULL;
     /* Another queue may wait only for what has been flushed. */
-    clFlush(queue_of(device, queue));
+    api.clFlush(queue_of(device, queue));
     return (PmEvent *)event;
 }
 
@@ -90,7 +66,7 @@ static bool opencl_elapsed(PmDevice *device G_GNUC_UNUSED, PmEvent *start, PmEve
 }
 
 static void opencl_forget(PmDevice *device G_GNUC_UNUSED, PmEvent *event) {
-    clReleaseEvent((cl_event)event);
+    api.clReleaseEvent((cl_event)event);
 }
 
 static bool opencl_finish(PmDevice *device, GError **error) {
@@ -103,9 +79,9 @@ static bool opencl_finish(PmDevice *device, GError **error) {
 static void opencl_close(PmDevice *device) {
     OpenCl *opencl = (OpenCl *)device;
     for (size_t i = 0; i < PM_QUEUES && opencl->queues[i]; i++)
-        clReleaseCommandQueue(opencl->queues[i]);
+        api.clReleaseCommandQueue(opencl->queues[i]);
     if (opencl->context)
-        clReleaseContext(opencl->context);
+        api.clReleaseContext(opencl->context);
     g_free(opencl);
 }
 
@@ -131,10 +107,10 @@ PmDevice *opencl_open(cl_device_id id, PmDeviceInfo *info, GError **error) {
     OpenCl *opencl = g_new0(OpenCl, 1);
     cl_int status = CL_SUCCESS;
     opencl->id = id;
-    opencl->context = clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+    opencl->context = api.clCreateContext(NULL, 1, &id, NULL, NULL, &status);
     for (size_t i = 0; status == CL_SUCCESS && i < PM_QUEUES; i++)
         opencl->queues[i] =
-            clCreateCommandQueue(opencl->context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+            api.clCreateCommandQueue(opencl->context, id, CL_QUEUE_PROFILING_ENABLE, &status);
     opencl->base =
         (PmDevice){.ops = &ops, .info = info, .native_queue = opencl->queues[PM_QUEUE_COMPUTE]};
     if (!opencl_succeeded(status, "creating a context and its queues", error)) {
@@ -142,9 +118,9 @@ PmDevice *opencl_open(cl_device_id id, PmDeviceInfo *info, GError **error) {
         return NULL;
     }
     cl_platform_id platform = NULL;
-    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    api.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     if (opencl_has_extension(info, "cl_nv_create_buffer"))
-        opencl->create_buffer_nv =
-            (CreateBufferNv)clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV");
+        opencl->create_buffer_nv = (CreateBufferNv)api.clGetExtensionFunctionAddressForPlatform(
+            platform, "clCreateBufferNV");
     return &opencl->base;
 }

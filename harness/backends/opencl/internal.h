@@ -1,10 +1,8 @@
 /* Between the files of the OpenCL backend. */
 #pragma once
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-
 #include "harness/backends/backend.h"
+#include "harness/backends/opencl/library.h"
 
 /* NVIDIA's cl_nv_create_buffer, which can keep a buffer in pinned host memory. */
 typedef cl_mem (*CreateBufferNv)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
@@ -18,9 +16,16 @@ typedef struct {
     size_t allocated_bytes;
 } OpenCl;
 
+/* A PmKernel's handle. */
+typedef struct {
+    cl_kernel handle;
+    size_t groups_timed;   /* of its largest launch, where a watchdog may run */
+    double groups_a_slice; /* as that found it */
+} OpenClKernel;
+
 /* Whether a call succeeded. If not, the error names it; lack of memory is a skip. */
 bool opencl_succeeded(cl_int status, const char *call, GError **error);
-#define OPENCL_TRY(function, ...) opencl_succeeded(function(__VA_ARGS__), #function, error)
+#define OPENCL_TRY(function, ...) opencl_succeeded(api.function(__VA_ARGS__), #function, error)
 
 bool opencl_has_extension(const PmDeviceInfo *info, const char *extension);
 /* A skip error unless a work-group can have so much. */
@@ -42,3 +47,5 @@ PmProgram *opencl_load(PmDevice *device, GBytes *binary, GError **error);
 void opencl_unload(PmDevice *device, PmProgram *program);
 bool opencl_find_kernel(PmDevice *device, PmProgram *program, const char *name, PmKernel *kernel,
                         GError **error);
+bool opencl_launch(PmDevice *device, const PmKernel *kernel, PmGrid grid, const PmArg *args,
+                   size_t count, GError **error);

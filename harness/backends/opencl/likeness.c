@@ -28,6 +28,8 @@ static void pose_as(PmDeviceInfo *info, PmValues *model) {
     info->fp64 = opencl_has_extension(info, "cl_khr_fp64");
     info->is_cpu &= g_str_equal(pm_values_text(model, "type"), "CPU");
     info->is_nvidia = false;
+    pm_values_set_flag(info->capabilities, "watchdog",
+                       g_str_equal(pm_values_text(model, "type"), "GPU"));
     info->maps_host = info->unified &= pm_values_flag(model, "unified");
     /* If this is above the driver's, its kernels have a lower limit than their device. */
     if (pm_values_count(model, "max_group") > 0)

@@ -10,6 +10,7 @@ enum {
     DEVICE_SVM_CAPABILITIES = 0x1053,
     DEVICE_UUID_KHR = 0x106A,
     DEVICE_PCI_BUS_INFO_KHR = 0x410F,
+    DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005,
     DEVICE_PCI_BUS_ID_NV = 0x4008,
     DEVICE_PCI_SLOT_ID_NV = 0x4009,
     DEVICE_PCI_DOMAIN_ID_NV = 0x400A,
@@ -20,9 +21,9 @@ enum {
 
 static char *device_text(cl_device_id id, cl_device_info which) {
     size_t bytes = 0;
-    clGetDeviceInfo(id, which, 0, NULL, &bytes);
+    api.clGetDeviceInfo(id, which, 0, NULL, &bytes);
     char *text = g_malloc0(bytes + 1);
-    clGetDeviceInfo(id, which, bytes, text, NULL);
+    api.clGetDeviceInfo(id, which, bytes, text, NULL);
     return g_strstrip(text);
 }
 
@@ -33,7 +34,7 @@ static size_t device_number(cl_device_id id, cl_device_info which) {
         cl_uint narrow;
     } value = {0};
     size_t bytes = 0;
-    clGetDeviceInfo(id, which, sizeof value, &value, &bytes);
+    api.clGetDeviceInfo(id, which, sizeof value, &value, &bytes);
     return bytes == sizeof value.narrow ? value.narrow : value.wide;
 }
 
@@ -44,11 +45,11 @@ bool opencl_has_extension(const PmDeviceInfo *info, const char *extension) {
 static void locate(cl_device_id id, PmDeviceInfo *info) {
     unsigned char uuid[16];
     if (opencl_has_extension(info, "cl_khr_device_uuid") &&
-        clGetDeviceInfo(id, DEVICE_UUID_KHR, sizeof uuid, uuid, NULL) == CL_SUCCESS)
+        api.clGetDeviceInfo(id, DEVICE_UUID_KHR, sizeof uuid, uuid, NULL) == CL_SUCCESS)
         info->uuid = pm_format_uuid(uuid);
     cl_uint address[4] = {0}; /* domain, bus, device, function */
     if (opencl_has_extension(info, "cl_khr_pci_bus_info")) {
-        if (clGetDeviceInfo(id, DEVICE_PCI_BUS_INFO_KHR, sizeof address, address, NULL))
+        if (api.clGetDeviceInfo(id, DEVICE_PCI_BUS_INFO_KHR, sizeof address, address, NULL))
             return;
     } else if (opencl_has_extension(info, "cl_nv_device_attribute_query")) {
         const cl_uint slot = (cl_uint)device_number(id, DEVICE_PCI_SLOT_ID_NV);
@@ -73,7 +74,8 @@ static const char *type_name(size_t type) {
 /* NULL before OpenCL 2.0. The three lowest bits are the levels. */
 static const char *svm_level(cl_device_id id) {
     cl_bitfield levels = 0;
-    if (clGetDeviceInfo(id, DEVICE_SVM_CAPABILITIES, sizeof levels, &levels, NULL) != CL_SUCCESS)
+    if (api.clGetDeviceInfo(id, DEVICE_SVM_CAPABILITIES, sizeof levels, &levels, NULL) !=
+        CL_SUCCESS)
         return NULL;
     return levels & 4 ? "fine-system" : levels & 2 ? "fine-buffer" : levels & 1 ? "coarse" : "none";
 }
@@ -103,10 +105,17 @@ static void note_capabilities(cl_device_id id, PmValues *facts) {
 
 static char *platform_version(cl_device_id id) {
     cl_platform_id platform = NULL;
-    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    api.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
     char text[1024] = "";
-    clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text, text, NULL);
+    api.clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text, text, NULL);
     return g_strstrip(g_strdup(text));
+}
+
+/* Only NVIDIA's driver tells. */
+static bool may_have_watchdog(cl_device_id id, const PmDeviceInfo *info) {
+    return info->is_nvidia
+               ? device_number(id, DEVICE_KERNEL_EXEC_TIMEOUT_NV)
+               : !info->is_cpu && device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
 }
 
 static PmDeviceInfo *describe(cl_device_id id, guint index) {
@@ -119,6 +128,7 @@ static PmDeviceInfo *describe(cl_device_id id, guint index) {
     info->is_cpu = device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
     info->is_nvidia = device_number(id, CL_DEVICE_VENDOR_ID) == VENDOR_NVIDIA &&
                       strstr(info->runtime, "CUDA") && !strstr(info->runtime, "PoCL");
+    pm_values_set_flag(info->capabilities, "watchdog", may_have_watchdog(id, info));
     info->fp64 = opencl_has_extension(info, "cl_khr_fp64");
     info->unified = info->is_cpu || device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     info->maps_host = info->unified || opencl_has_extension(info, "cl_nv_create_buffer");
@@ -157,12 +167,11 @@ static GPtrArray *all_devices(void) {
     GPtrArray *all = g_ptr_array_new();
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_uint platform_count = 0;
-    give_pocl_a_cache();
-    clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count);
+    api.clGetPlatformIDs(MOST_PLATFORMS, platforms, &platform_count);
     for (cl_uint i = 0; i < MIN(platform_count, MOST_PLATFORMS); i++) {
         cl_device_id ids[MOST_DEVICES];
         cl_uint count = 0;
-        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+        api.clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
         for (cl_uint j = 0; j < MIN(count, MOST_DEVICES); j++)
             g_ptr_array_add(all, ids[j]);
     }
@@ -170,6 +179,9 @@ static GPtrArray *all_devices(void) {
 }
 
 static bool opencl_list(GPtrArray *infos, GError **error) {
+    give_pocl_a_cache();
+    if (!opencl_find_library(error))
+        return false;
     g_autoptr(GPtrArray) ids = all_devices();
     for (guint i = 0; i < ids->len; i++)
         g_ptr_array_add(infos, describe(ids->pdata[i], i));

@@ -5,8 +5,8 @@ enum { MEM_LOCATION_HOST_NV = 1 };
 
 static bool wrap(OpenCl *opencl, void *host, size_t bytes, PmBuffer *buffer, GError **error) {
     cl_int status = CL_SUCCESS;
-    cl_mem memory = clCreateBuffer(opencl->context, host ? CL_MEM_USE_HOST_PTR : 0, MAX(bytes, 1),
-                                   host, &status);
+    cl_mem memory = api.clCreateBuffer(opencl->context, host ? CL_MEM_USE_HOST_PTR : 0,
+                                       MAX(bytes, 1), host, &status);
     *buffer = (PmBuffer){.handle = memory, .host = host, .bytes = bytes};
     return opencl_succeeded(status, "clCreateBuffer", error);
 }
@@ -51,13 +51,14 @@ static bool pin_copy(OpenCl *opencl, const void *host, size_t bytes, PmBuffer *b
         opencl->create_buffer_nv
             ? opencl->create_buffer_nv(opencl->context, 0, MEM_LOCATION_HOST_NV, size, NULL,
                                        &status)
-            : clCreateBuffer(opencl->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
+            : api.clCreateBuffer(opencl->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &status);
     if (!opencl_succeeded(status, "clCreateBuffer", error))
         return false;
-    void *mapped = clEnqueueMapBuffer(opencl->queues[PM_QUEUE_UPLOAD], memory, CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &status);
+    void *mapped =
+        api.clEnqueueMapBuffer(opencl->queues[PM_QUEUE_UPLOAD], memory, CL_TRUE,
+                               CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &status);
     if (!opencl_succeeded(status, "clEnqueueMapBuffer", error)) {
-        clReleaseMemObject(memory);
+        api.clReleaseMemObject(memory);
         return false;
     }
     pm_copy_in_parallel(mapped, host, bytes);
@@ -78,10 +79,10 @@ bool opencl_share(PmDevice *device, void *host, size_t bytes, PmBuffer *buffer, 
 void opencl_release(PmDevice *device, PmBuffer *buffer) {
     OpenCl *opencl = (OpenCl *)device;
     if (buffer->shared && !device->info->unified)
-        clEnqueueUnmapMemObject(opencl->queues[PM_QUEUE_UPLOAD], buffer->handle, buffer->host, 0,
-                                NULL, NULL);
+        api.clEnqueueUnmapMemObject(opencl->queues[PM_QUEUE_UPLOAD], buffer->handle, buffer->host,
+                                    0, NULL, NULL);
     device->ops->finish(device, NULL);
-    clReleaseMemObject(buffer->handle);
+    api.clReleaseMemObject(buffer->handle);
     if (!buffer->shared) {
         opencl->allocated_bytes -= buffer->bytes;
         pm_pages_free(buffer->host);

@@ -6,7 +6,7 @@
 #define FETCH_EARLY(address) __builtin_prefetch(address)
 #else
 #define IN_LANES
-#define FETCH_EARLY(address) prefetch(address, 1)
+#define FETCH_EARLY(address) fetch_soon(address)
 #endif
 
 KERNEL(spmv_carries_tiles)

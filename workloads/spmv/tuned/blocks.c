@@ -1,5 +1,6 @@
 /* Blocks: bands of small dense squares. Columns take 16 bits if all lie near the diagonal. Of a
  * symmetric matrix about half is stored, and a block also adds its transpose's product to y. */
+#include "core/capabilities.h"
 #include "core/pages.h"
 #include "workloads/spmv/tuned/layouts.h"
 #include "workloads/spmv/tuned/mirror.h"
@@ -39,6 +40,14 @@ static bool wants_mirror(PmJob *job, const SpmvTiles *tiles) {
     const bool pays =
         (spmv_on_cpu(job) || info->is_nvidia) && tiles->value_bytes > info->cache_bytes / 2;
     return pm_job_knob(job, "mirror", pays);
+}
+
+static bool require_atomics(const PmJob *job, GError **error) {
+    const PmDeviceInfo *info = job->device->info;
+    return info->target != PM_OPENCL || info->is_nvidia || job->problem->real != PM_F64 ||
+           pm_has_extension(pm_values_text(info->capabilities, "extensions"),
+                            "cl_khr_int64_base_atomics") ||
+           pm_fail(error, PM_ERROR_SKIP, "the device has no 64-bit atomics, which mirror=1 needs");
 }
 
 static bool plan_columns(PmJob *job, const Blocks *blocks, GError **error) {
@@ -99,7 +108,8 @@ bool spmv_plan_blocks(PmJob *job, SpmvTiles *tiles, GError **error) {
     const Blocks blocks = {tiles, parts, borders, is_narrow(tiles),
                            wants_mirror(job, tiles) && matrix->rows == matrix->columns &&
                                spmv_is_symmetric(tiles, matrix->real)};
-    if ((blocks.mirrored && !spmv_drop_mirrored(tiles, matrix->real, borders, parts, error)) ||
+    if ((blocks.mirrored && !(require_atomics(job, error) &&
+                              spmv_drop_mirrored(tiles, matrix->real, borders, parts, error))) ||
         !plan_kernels(job, &blocks, error))
         return false;
 

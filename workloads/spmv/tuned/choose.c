@@ -96,7 +96,8 @@ static bool may_pay_to_sweep(const PmJob *job) {
     const SpmvMatrix *matrix = spmv_matrix(job->problem);
     if (spmv_on_cpu(job))
         return matrix->columns * pm_type_bytes(matrix->real) >= 7 * PM_MIB;
-    return !job->device->info->is_cpu && matrix->entries >= 1 << 20;
+    const PmDeviceInfo *info = job->device->info;
+    return !info->is_cpu && info->max_group >= SPMV_CHUNK && matrix->entries >= 1 << 20;
 }
 
 static bool plan_best(PmJob *job, GError **error) {

@@ -25,8 +25,6 @@ static bool enqueue(PmJob *job, const PmOperands *operands, GError **error) {
 }
 
 static const PmKey knobs[] = {
-    {"layout", "how the matrix is stored", PM_KEY_CHOICE,
-     .choices = "auto|diagonals|2x2|3x3|4x4|slices|sweeps"},
     PM_GROUP_KNOB,
     {"unroll", "loads that a work-item has in flight", PM_KEY_COUNT, .min = 1, .max = 16},
     {"lanes", "blocks of a row that are read side by side", PM_KEY_COUNT, .min = 1, .max = 256},
@@ -34,6 +32,9 @@ static const PmKey knobs[] = {
     {"mirror", "1 stores half of a symmetric matrix's blocks", PM_KEY_COUNT, .min = 0, .max = 1},
     {"slots", "the most sums in a panel", PM_KEY_COUNT, .min = 16, .max = 65535},
     {"resident", "panels that a compute unit works on at once", PM_KEY_COUNT, .min = 1, .max = 64},
+    /* Last, since a short search scans the knobs in this order, and `auto` is seldom wrong. */
+    {"layout", "how the matrix is stored", PM_KEY_CHOICE,
+     .choices = "auto|diagonals|2x2|3x3|4x4|slices|sweeps"},
     {0},
 };
 
