@@ -5,7 +5,7 @@
 
 enum {
     MAX_COLUMNS = 1 << 29, /* kernels number columns in 32 bits */
-    SHAPE_ARGS = 8,
+    SHAPE_ARGS = 10,
 };
 
 PopLauncher *pop_launcher_new(PmJob *job, GError **error) {
@@ -60,6 +60,8 @@ bool pop_launch(PmJob *job, const PmOperands *operands, size_t step, PmGrid grou
                                      pm_u32(grid.nz),
                                      pm_u32(info->by_column ? operands->pitch : model->pitch),
                                      pm_u32(launcher->span),
+                                     pm_u32(launcher->strip),
+                                     pm_u32(launcher->rows),
                                      pm_u32(launcher->parts),
                                      pm_u32(launcher->streaming)};
     memcpy(args + count, shape, sizeof shape);

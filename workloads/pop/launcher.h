@@ -15,10 +15,10 @@ typedef struct {
     size_t steps;
     const PmKernel *kernels[POP_KPP];
     const PmBuffer *table;
-    size_t group;       /* work-items */
-    size_t width, rows; /* of a group's tile of columns */
-    size_t span, parts; /* as in the kernels' Shape */
-    bool tiled, streaming;
+    size_t group;              /* work-items */
+    size_t width, rows;        /* of a group's tile of columns */
+    size_t span, strip, parts; /* as in the kernels' Shape */
+    bool streaming;
 } PopLauncher;
 
 /* Makes the job's state, with one step and the kernel's table on the device. */

@@ -71,7 +71,7 @@ static void write_seawater(const PopModel *model, void *table) {
         const double entries[EOS_ENTRIES] = {
             [EOS_N_1] = 1e-3 * (9.99843699e+2 + p * (1.04004591e-2 - 3.24041825e-8 * p)),
             [EOS_N_T2] = 1e-3 * (-5.45928211e-2 + p * (1.03970529e-7 - 1.23869360e-11 * p)),
-            [EOS_N_S] = 1e-3 * (2.96938239e+0 + 5.18761880e-6 * p),
+            [EOS_N_S] = 2.96938239e+0 + 5.18761880e-6 * p,
             [EOS_D_1] = 1 + 5.30848875e-6 * p,
             [EOS_D_T] = 7.28606739e-3 - 1.27934137e-17 * p * p * p,
             [EOS_D_T3] = 3.68390573e-7 - 3.03175128e-16 * p * p};
@@ -108,7 +108,11 @@ static void write_advection(const PopModel *model, void *table) {
         pop_write(model, table, column, (double)pop_layers(model, column));
     for (size_t k = 0; k < model->grid.nz; k++) {
         const double h = pop_get(model, POP_DZ, k);
-        const double entries[ADVT_ENTRIES] = {[ADVT_THICKNESS] = h, [ADVT_HALF_INVERSE] = 0.5 / h};
+        const double entries[ADVT_ENTRIES] = {[ADVT_THICKNESS] = h,
+                                              [ADVT_HALF_INVERSE] = 0.5 / h,
+                                              [ADVT_ABOVE] =
+                                                  k > 0 ? 0.5 / pop_get(model, POP_DZ, k - 1) : 0,
+                                              [ADVT_LEVELS] = (double)(k + 1)};
         write_entries(model, table, model->pitch + k * ADVT_ENTRIES, entries, ADVT_ENTRIES);
     }
 }

@@ -2,38 +2,47 @@
 #include "workloads/pop/launcher.h"
 #include "workloads/pop/ocean.h"
 
-enum {
-    LINE_BYTES = 64, /* the widest vector of a CPU, and that of every CPU through OpenCL */
-    WARP = 32,
-};
+enum { WARP = 32, MAX_ROWS = 64 };
 
 typedef struct {
     const char *file;
-    bool tiled;       /* a GPU takes tiled_advt.cl instead */
-    size_t dry_reads; /* fields that it leaves unread in dry cells */
-    size_t strip;     /* on a CPU */
-    /* On a GPU in fp64; see the knobs. A kernel that cannot cut columns, or has no neighbours, has
-     * 0. */
+    size_t strip, rows; /* see the knobs; only tiles have rows */
+} CpuTuning;
+
+typedef struct {
+    const char *file;
+    /* In fp64; see the knobs. A kernel that cannot cut columns, or has no neighbours, has 0. */
     size_t group, levels, rows, batch, ahead;
-} Tuning;
+} GpuTuning;
 
 #define ALL POP_MAX_LEVELS
 
-/* Measured on an H200, a Xeon and an EPYC. */
-static const Tuning tunings[POP_KERNELS] = {
-    [POP_STATE] = {POP_FOLDER "tuned_kpp.cl", false, 0, 256, 128, 3, 0, 3, 0},
-    [POP_BUOYDIFF] = {POP_FOLDER "tuned_kpp.cl", false, 0, 128, 128, ALL, 0, 2, 2},
-    [POP_DDMIX] = {POP_FOLDER "tuned_kpp.cl", false, 0, 128, 128, ALL, 0, 2, 0},
-    [POP_KPP] = {POP_FOLDER "tuned_kpp.cl", false, 0, 128, 128, ALL, 0, 2, 0},
-    [POP_HDIFFT] = {POP_FOLDER "tuned_lateral.cl", false, 2, 512, 256, ALL, 8, 1, 2},
-    [POP_ADVT] = {POP_FOLDER "tuned_lateral.cl", true, 4, 256, 128, 0, 4, 2, 0},
-    [POP_IMPVMIXT] = {POP_FOLDER "tuned_vmix.cl", false, 4, 32, 64, 0, 0, 7, 0},
-    [POP_BAROTROPIC] = {POP_FOLDER "tuned_barotropic.cl", false, 0, 512, 256, 0, 4, 1, 0},
+/* Measured on an EPYC and a Xeon. */
+static const CpuTuning cpu_tunings[POP_KERNELS] = {
+    [POP_STATE] = {"tuned_kpp.cl", 512, 0},    [POP_BUOYDIFF] = {"tuned_kpp.cl", 256, 0},
+    [POP_DDMIX] = {"tuned_kpp.cl", 256, 0},    [POP_KPP] = {"tuned_kpp.cl", 128, 0},
+    [POP_HDIFFT] = {"cpu_lateral.cl", 16, 30}, [POP_ADVT] = {"cpu_lateral.cl", 13, 38},
+    [POP_IMPVMIXT] = {"tuned_vmix.cl", 64, 0}, [POP_BAROTROPIC] = {"tuned_barotropic.cl", 512, 0},
+};
+
+/* Measured on an H200. */
+static const GpuTuning gpu_tunings[POP_KERNELS] = {
+    [POP_STATE] = {"tuned_kpp.cl", 128, 3, 0, 3, 0},
+    [POP_BUOYDIFF] = {"tuned_kpp.cl", 128, ALL, 0, 2, 2},
+    [POP_DDMIX] = {"tuned_kpp.cl", 128, ALL, 0, 2, 0},
+    [POP_KPP] = {"tuned_kpp.cl", 128, ALL, 0, 2, 0},
+    [POP_HDIFFT] = {"gpu_hdifft.cl", 256, ALL, 8, 1, 2},
+    [POP_ADVT] = {"gpu_advt.cl", 128, 0, 4, 2, 0},
+    [POP_IMPVMIXT] = {"tuned_vmix.cl", 64, 0, 0, 7, 0},
+    [POP_BAROTROPIC] = {"tuned_barotropic.cl", 256, 0, 4, 1, 0},
 };
 
 static void discount_dry_cells(PmJob *job) {
+    /* The fields that a kernel leaves unread in dry cells. */
+    static const size_t skipped[POP_KERNELS] = {
+        [POP_HDIFFT] = 2, [POP_ADVT] = 4, [POP_IMPVMIXT] = 4};
     const PopModel *model = job->problem->state;
-    const size_t unread = tunings[model->kernel].dry_reads * pm_type_bytes(job->problem->real);
+    const size_t unread = skipped[model->kernel] * pm_type_bytes(job->problem->real);
     if (unread == 0)
         return;
     const double wet = pop_wet_share(model).cells;
@@ -45,9 +54,48 @@ static size_t parts_of_a_column(PmJob *job, size_t levels) {
     const PopModel *model = job->problem->state;
     if (model->kernel == POP_IMPVMIXT)
         return 2;
-    if (tunings[model->kernel].levels == 0)
+    if (gpu_tunings[model->kernel].levels == 0)
         return 1;
     return pm_divide_up(model->grid.nz, pm_job_knob(job, "levels", levels));
+}
+
+/* A multiple of `step` near the length of a row. */
+static size_t row_span(const PopModel *model, size_t step) {
+    return MAX((model->grid.nx + step / 2) / step, 1) * step;
+}
+
+/* A CPU's work-items are small enough that every core has several. */
+static size_t fair_lines(const PmJob *job, size_t line) {
+    const PopModel *model = job->problem->state;
+    return pm_divide_up(model->columns, line * 8 * job->device->info->compute_units);
+}
+
+static void shape_strips(PmJob *job, size_t line) {
+    const PopModel *model = job->problem->state;
+    PopLauncher *launcher = job->state;
+    const size_t room =
+        model->kernel == POP_IMPVMIXT ? POP_MAX_SOLVER_CELLS / model->grid.nz : POP_MAX_STRIP;
+    const size_t strip =
+        pm_job_knob(job, "strip", MIN(cpu_tunings[model->kernel].strip, fair_lines(job, line)));
+    launcher->strip = MIN(strip, room);
+    launcher->span = launcher->strip * line;
+    launcher->rows = 1;
+}
+
+/* The tiles of a band are equally wide. Those of a narrow grid are taller. */
+static void shape_tiles(PmJob *job, size_t line) {
+    const PopModel *model = job->problem->state;
+    const CpuTuning *tuning = &cpu_tunings[model->kernel];
+    PopLauncher *launcher = job->state;
+    launcher->span = row_span(model, line);
+    const size_t lines = launcher->span / line;
+    const size_t strip =
+        pm_job_knob(job, "strip", pm_divide_up(lines, pm_divide_up(lines, tuning->strip)));
+    launcher->strip = MIN(strip, lines);
+    const size_t sites = MIN(tuning->strip * tuning->rows, fair_lines(job, line));
+    const size_t rows = pm_job_knob(job, "rows", CLAMP(sites / launcher->strip, 1, MAX_ROWS));
+    launcher->rows = MIN(rows, POP_MAX_STRIP / launcher->strip);
+    pm_values_set_count(job->settings, "rows", launcher->rows);
 }
 
 /* Both give the program's defines. */
@@ -55,16 +103,14 @@ static char *tune_for_cpu(PmJob *job) {
     const PopModel *model = job->problem->state;
     const PmDeviceInfo *device = job->device->info;
     PopLauncher *launcher = job->state;
-    const size_t lanes = LINE_BYTES / pm_type_bytes(job->problem->real);
-    /* Short enough that every core has several. */
-    const size_t fair = pm_divide_up(model->columns, lanes * 8 * device->compute_units);
-    const size_t room =
-        model->kernel == POP_IMPVMIXT ? POP_MAX_SOLVER_CELLS / model->grid.nz : POP_MAX_STRIP;
-    const size_t strip = pm_job_knob(job, "strip", MIN(tunings[model->kernel].strip, fair));
-    launcher->span = MIN(strip, room);
-    pm_values_set_count(job->settings, "strip", launcher->span);
-    launcher->group = launcher->rows = 1;
-    launcher->width = launcher->span * lanes;
+    const size_t lanes = POP_LINE_BYTES / pm_type_bytes(job->problem->real);
+    if (cpu_tunings[model->kernel].rows)
+        shape_tiles(job, lanes);
+    else
+        shape_strips(job, lanes);
+    pm_values_set_count(job->settings, "strip", launcher->strip);
+    launcher->group = 1;
+    launcher->width = launcher->strip * lanes;
     launcher->parts = parts_of_a_column(job, model->grid.nz);
     launcher->streaming = job->traffic > (double)device->cache_bytes &&
                           (model->pitch % lanes == 0 || model->kernel == POP_BAROTROPIC);
@@ -84,21 +130,21 @@ static size_t levels_for_gpu(const PmJob *job) {
     const size_t parts =
         pm_divide_up(ITEMS_PER_UNIT * job->device->info->compute_units, model->columns);
     const size_t levels = MAX(pm_divide_up(model->grid.nz, parts), FEWEST_LEVELS);
-    return MIN(levels, tunings[model->kernel].levels * depth_factor(job));
+    return MIN(levels, gpu_tunings[model->kernel].levels * depth_factor(job));
 }
 
 static char *tune_for_gpu(PmJob *job) {
     const PopModel *model = job->problem->state;
-    const Tuning *tuning = &tunings[model->kernel];
+    const GpuTuning *tuning = &gpu_tunings[model->kernel];
     PopLauncher *launcher = job->state;
     launcher->group = pm_job_group(job, tuning->group);
     launcher->rows =
         tuning->rows ? pm_job_knob(job, "rows", MIN(tuning->rows, launcher->group)) : 1;
     launcher->width = launcher->group / launcher->rows;
     /* Where rows need not line up, they are whole warps apart, so that accesses stay aligned. */
-    launcher->span =
-        tuning->tiled ? model->grid.nx : MAX((model->grid.nx + WARP / 2) / WARP, 1) * WARP;
-    launcher->tiled = tuning->tiled;
+    launcher->span = model->kernel == POP_ADVT ? model->grid.nx
+                     : launcher->rows > 1      ? row_span(model, WARP)
+                                               : launcher->width;
     launcher->parts = parts_of_a_column(job, levels_for_gpu(job));
     return g_strdup_printf("#define POP_VECTORS 0\n#define POP_LEVELS %zu\n#define GROUP %zu\n"
                            "#define ROWS %zu\n#define BATCH %zu\n#define AHEAD %zu\n",
@@ -119,16 +165,20 @@ static bool prepare(PmJob *job, GError **error) {
     if (launcher->width * launcher->rows != launcher->group && !job->device->info->is_cpu)
         return pm_fail(error, PM_ERROR_SKIP, "rows=%zu does not divide group=%zu", launcher->rows,
                        launcher->group);
-    const char *file = launcher->tiled ? POP_FOLDER "tiled_advt.cl" : tunings[model->kernel].file;
-    PmProgram *program =
-        pm_job_build(job, PM_FILES(POP_PHYSICS, POP_FOLDER "strips.cl", file), defines, error);
+    g_autofree char *file = g_strconcat(POP_FOLDER,
+                                        job->device->info->is_cpu ? cpu_tunings[model->kernel].file
+                                                                  : gpu_tunings[model->kernel].file,
+                                        NULL);
+    PmProgram *program = pm_job_build(
+        job, PM_FILES(POP_PHYSICS, POP_FOLDER "strips.cl", POP_FOLDER "cpu_tiles.cl", file),
+        defines, error);
     return pop_find_kernels(job, program, "tuned", error);
 }
 
 static bool enqueue(PmJob *job, const PmOperands *operands, GError **error) {
     const PopLauncher *launcher = job->state;
     const PopGrid grid = pop_launch_grid(job->problem->state, operands);
-    const size_t span = launcher->rows == 1 && !launcher->tiled ? launcher->width : launcher->span;
+    const size_t span = launcher->span;
     const size_t bands = pm_divide_up(grid.nx * grid.ny, span * launcher->rows);
     const size_t groups = bands * pm_divide_up(span, launcher->width) * launcher->parts;
     return pop_launch(job, operands, 0, pm_grid(groups * launcher->group, launcher->group), error);
@@ -137,8 +187,9 @@ static bool enqueue(PmJob *job, const PmOperands *operands, GError **error) {
 static const PmKey knobs[] = {
     PM_GROUP_KNOB,
     {"levels", "levels that a work-item takes", PM_KEY_COUNT, .min = 1, .max = POP_MAX_LEVELS},
-    {"strip", "on a CPU: vectors in a strip", PM_KEY_COUNT, .min = 1, .max = POP_MAX_STRIP},
-    {"rows", "on a GPU: rows of a stencil's work-group", PM_KEY_COUNT, .min = 1, .max = 32},
+    {"strip", "on a CPU: vectors in a strip, or in a row of a tile", PM_KEY_COUNT, .min = 1,
+     .max = POP_MAX_STRIP},
+    {"rows", "rows of a stencil's tile or work-group", PM_KEY_COUNT, .min = 1, .max = MAX_ROWS},
     {"batch", "on a GPU: levels loaded at once", PM_KEY_COUNT, .min = 1, .max = 16},
     {"ahead", "on a GPU: levels to prefetch ahead", PM_KEY_COUNT, .min = 0, .max = 32},
     {0},

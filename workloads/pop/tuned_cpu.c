@@ -17,6 +17,7 @@
 #include "workloads/pop/kernels/strips.cl"
 #include "workloads/pop/kernels/tuned_barotropic.cl"
 #include "workloads/pop/kernels/tuned_kpp.cl"
-#include "workloads/pop/kernels/tuned_lateral.cl"
 #include "workloads/pop/kernels/tuned_vmix.cl"
+#include "workloads/pop/kernels/cpu_tiles.cl"
+#include "workloads/pop/kernels/cpu_lateral.cl"
 // clang-format on

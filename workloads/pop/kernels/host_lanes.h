@@ -98,13 +98,17 @@ INLINE lanes exponential(lanes x) {
     UNROLL
     for (int power = 1; power <= DEGREE; power++)
         terms[power] = terms[power - 1] / (real)power;
-    /* Even and odd powers apart, for half the latency. */
-    lanes even = splat(terms[DEGREE - 1]), odd = splat(terms[DEGREE]);
+    /* Estrin's scheme, for its low latency. */
+    lanes sums[DEGREE + 1], power = r;
     UNROLL
-    for (int power = DEGREE - 2; power > 0; power -= 2) {
-        even = even * (r * r) + terms[power - 1];
-        odd = odd * (r * r) + terms[power];
+    for (int i = 0; i <= DEGREE; i++)
+        sums[i] = splat(terms[i]);
+    UNROLL
+    for (int step = 1; step <= DEGREE; step *= 2, power *= power) {
+        UNROLL
+        for (int i = 0; i + step <= DEGREE; i += 2 * step)
+            sums[i] += sums[i + step] * power;
     }
     const mask exponent = ((mask)shifted - (mask)splat(rounder)) * (1LL << FRACTION_BITS);
-    return (lanes)((mask)(even + odd * r) + exponent);
+    return (lanes)((mask)sums[0] + exponent);
 }

@@ -82,7 +82,7 @@ KERNEL(pop_advt_plain)
             const size_t plane = k * shape.pitch;
             const Sides through = transports(times(corners_of(u + plane, shape, place), dy),
                                              times(corners_of(v + plane, shape, place), dx));
-            const real bottom = velocity_below(top, through, half_inverse, table[column], level, k);
+            const real bottom = velocity_below(top, through, half_inverse, table[column], level);
             adv_t[plane + column] =
                 advect(temp, shape, place, k, through, half_inverse, top, bottom, level);
             adv_s[plane + column] =

@@ -1,18 +1,19 @@
 /* The physics of a point for state, buoydiff and ddmix. Density is the ratio of two polynomials
  * (McDougall, Jackett, Wright and Feistel 2003) in temperature t, salinity s and pressure. */
 
-/* The coefficients that pressure leaves alone. The numerator's give g/cm^3. */
+/* The coefficients that pressure leaves alone. The numerator's give g/cm^3, and s is a mass
+ * fraction, so each power of s brings a factor of 1000. */
 #define N_T REAL(7.35212840e-3)
 #define N_T3 REAL(3.98476704e-7)
-#define N_ST REAL(-7.23268813e-6)
-#define N_S2 REAL(2.12382341e-6)
+#define N_ST REAL(-7.23268813e-3)
+#define N_S2 REAL(2.12382341)
 #define D_T2 REAL(-4.60835542e-5)
 #define D_T4 REAL(1.80809186e-10)
-#define D_S REAL(2.14691708e-3)
-#define D_ST REAL(-9.27062484e-6)
-#define D_ST3 REAL(-1.78343643e-10)
-#define D_ROOT REAL(4.76534122e-6)
-#define D_ROOT_T2 REAL(1.63410736e-9)
+#define D_S REAL(2.14691708)
+#define D_ST REAL(-9.27062484e-3)
+#define D_ST3 REAL(-1.78343643e-7)
+#define D_ROOT REAL(0.15069332083085529)
+#define D_ROOT_T2 REAL(5.1675011988447279e-05)
 
 /* A parcel of water, with all that is the same at every pressure. */
 typedef struct {
@@ -22,16 +23,17 @@ typedef struct {
 
 /* D's terms in s, over s: those without the root, and the root's factor. */
 INLINE lanes salt_terms(lanes t) {
-    return D_S + D_ST * t + D_ST3 * (t * t * t);
+    return D_S + t * (D_ST + D_ST3 * (t * t));
 }
 
 INLINE lanes root_terms(lanes t) {
     return D_ROOT + D_ROOT_T2 * (t * t);
 }
 
+/* The root is slow, so here and below what depends on it comes last. */
 INLINE Water water_of(lanes temp, lanes salt) {
     const lanes t = most(least(temp, splat(REAL(999.0))), splat(REAL(-2.0)));
-    const lanes s = REAL(1000.0) * most(least(salt, splat(REAL(0.999))), ZERO);
+    const lanes s = most(least(salt, splat(REAL(0.999))), ZERO);
     const lanes t2 = t * t, root_s = root(s);
     const Water water = {t, s, root_s, t * (N_T + N_T3 * t2 + N_ST * s) + N_S2 * s * s,
                          t2 * (D_T2 + D_T4 * t2) + s * (salt_terms(t) + root_s * root_terms(t))};
@@ -46,8 +48,8 @@ typedef struct {
 INLINE Ratio ratio_at(Water water, FIELD level) {
     const lanes t = water.t, t2 = t * t;
     const Ratio ratio = {
-        water.numerator + level[EOS_N_T2] * t2 + level[EOS_N_S] * water.s + level[EOS_N_1],
-        water.denominator + t * (level[EOS_D_T] + level[EOS_D_T3] * t2) + level[EOS_D_1]};
+        level[EOS_N_1] + level[EOS_N_T2] * t2 + level[EOS_N_S] * water.s + water.numerator,
+        level[EOS_D_1] + t * (level[EOS_D_T] + level[EOS_D_T3] * t2) + water.denominator};
     return ratio;
 }
 
@@ -59,13 +61,14 @@ INLINE Density density_at(Water water, FIELD level) {
     const lanes t = water.t, t2 = t * t, s = water.s;
     const Ratio ratio = ratio_at(water, level);
     const lanes inverse = reciprocal(ratio.denominator), rho = ratio.numerator * inverse;
-    const lanes n_by_t = N_T + 3 * N_T3 * t2 + N_ST * s + level[EOS_N_T2] * (t + t);
+    const lanes n_by_t = N_T + N_ST * s + t * (2 * level[EOS_N_T2] + 3 * N_T3 * t);
     const lanes n_by_s = level[EOS_N_S] + N_ST * t + 2 * N_S2 * s;
-    const lanes d_by_t = level[EOS_D_T] + 2 * D_T2 * t + t2 * (3 * level[EOS_D_T3] + 4 * D_T4 * t) +
-                         s * (D_ST + 3 * D_ST3 * t2 + 2 * D_ROOT_T2 * water.root_s * t);
-    const lanes d_by_s = salt_terms(t) + REAL(1.5) * water.root_s * root_terms(t);
+    const lanes d_by_t = level[EOS_D_T] +
+                         t * (2 * D_T2 + t * (3 * level[EOS_D_T3] + 4 * D_T4 * t)) +
+                         s * (D_ST + 3 * D_ST3 * t2 + 2 * D_ROOT_T2 * t * water.root_s);
+    const lanes d_by_s = salt_terms(t) + REAL(1.5) * root_terms(t) * water.root_s;
     const Density density = {rho, (n_by_t - rho * d_by_t) * inverse,
-                             (n_by_s - rho * d_by_s) * (REAL(1000.0) * inverse)};
+                             (n_by_s - rho * d_by_s) * inverse};
     return density;
 }
 
@@ -94,8 +97,8 @@ INLINE Pair double_diffusion(Layer upper, Layer lower, Pair kappa) {
         (upper.slopes.salt + lower.slopes.salt) * (upper.tracers.salt - lower.tracers.salt);
     const mask fingering = (a > b) & (b > ZERO), convecting = (b < a) & (a < ZERO);
     if (some(fingering)) {
-        const lanes ratio = least(a * reciprocal(b), splat(REAL(2.55)));
-        const lanes weakness = (REAL(2.55) - ratio) * (REAL(1.0) / REAL(1.55));
+        const lanes weakness =
+            most(REAL(2.55) / REAL(1.55) - REAL(1.0) / REAL(1.55) * a * reciprocal(b), ZERO);
         const lanes fingers = choose(fingering, weakness * weakness * weakness, ZERO);
         kappa.temp += REAL(0.7) * fingers;
         kappa.salt += fingers;

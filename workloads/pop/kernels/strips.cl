@@ -18,15 +18,19 @@ typedef struct {
     uint vector, levels;
 } Soon;
 
+INLINE uint lesser(uint a, uint b) {
+    return a < b ? a : b;
+}
+
 #if LANES > 1
 
 #define MAX_STRIP POP_MAX_STRIP
 #define EACH_VECTOR(vector, strip) for (uint vector = 0; vector < (strip).vectors; vector++)
 
 INLINE Strip strip_of(Shape shape, uint item) {
-    const uint column = item / shape.parts * shape.span * LANES;
+    const uint column = item / shape.parts * shape.strip * LANES;
     const uint left = (shape.columns - column + LANES - 1) / LANES;
-    const Strip strip = {column, left < shape.span ? left : shape.span, item % shape.parts};
+    const Strip strip = {column, lesser(left, shape.strip), item % shape.parts};
     return strip;
 }
 
@@ -48,7 +52,7 @@ INLINE Soon soon_after(Strip strip, uint vector) {
  * stencil's neighbours to the north and south share a multiprocessor. */
 INLINE Strip strip_of(Shape shape, uint group) {
     const uint tiles = get_num_groups(0) / shape.parts, tile = group % tiles;
-    const uint span = ROWS == 1 ? GROUP : shape.span, across = (span + WIDTH - 1) / WIDTH;
+    const uint span = shape.span, across = (span + WIDTH - 1) / WIDTH;
     const uint i = tile % across * WIDTH + get_local_id(0) % WIDTH;
     const uint column = (tile / across * ROWS + get_local_id(0) / WIDTH) * span + i;
     const Strip strip = {column, i < span && column < shape.columns, group / tiles};
@@ -62,28 +66,32 @@ INLINE Soon soon_after(Strip strip, uint vector) {
 
 #endif
 
-/* EACH_STRIP runs a statement that uses `strip`. */
+/* EACH_ITEM runs a statement that uses `item`. A launch in CUDA or OpenCL has a group for each. */
 #if defined(PM_DIALECT_IS_C)
 #define TUNED_KERNEL KERNEL
-#define EACH_STRIP(strip, shape, statement)                                                        \
+#define EACH_ITEM(item, items, statement)                                                          \
     Share shares[omp_get_max_threads()];                                                           \
     _Pragma("omp parallel") {                                                                      \
-        const size_t strips = pm_divide_up((shape).columns, (shape).span * LANES);                 \
-        Taker taker = begin_taking(shares, strips * (shape).parts);                                \
-        for (size_t item; take(&taker, &item);) {                                                  \
-            const Strip strip = strip_of(shape, (uint)item);                                       \
+        Taker taker = begin_taking(shares, items);                                                 \
+        for (size_t taken; take(&taker, &taken);) {                                                \
+            const uint item = (uint)taken;                                                         \
             statement;                                                                             \
         }                                                                                          \
         end_streams();                                                                             \
     }
 #else
 #define TUNED_KERNEL(name) GROUP_KERNEL(GROUP, name)
-#define EACH_STRIP(strip, shape, statement)                                                        \
-    const Strip strip = strip_of(shape, get_group_id(0));                                          \
-    if (strip.vectors > 0)                                                                         \
-        statement;                                                                                 \
+#define EACH_ITEM(item, items, statement)                                                          \
+    const uint item = get_group_id(0);                                                             \
+    statement;                                                                                     \
     end_streams()
 #endif
+
+/* Runs a statement that uses the Strip `own`. */
+#define EACH_STRIP(own, shape, statement)                                                          \
+    EACH_ITEM(item, pm_divide_up((shape).columns, (shape).strip *LANES) * (shape).parts,           \
+              const Strip own = strip_of(shape, item);                                             \
+              if (own.vectors > 0) statement)
 
 #define EACH_OF_BATCH(slot)                                                                        \
     UNROLL                                                                                         \
@@ -96,12 +104,12 @@ INLINE uint column_of(Strip strip, uint vector) {
 /* The first level of a part, where the parts of a column divide its levels. */
 INLINE uint first_level(Shape shape, uint part) {
     const uint level = part * ((shape.nz + shape.parts - 1) / shape.parts);
-    return level < shape.nz ? level : shape.nz;
+    return lesser(level, shape.nz);
 }
 
 /* Where level k starts, or the last if there is no such level. */
 INLINE size_t plane_of(Shape shape, uint k) {
-    return (k < shape.nz ? k : shape.nz - 1) * shape.pitch;
+    return lesser(k, shape.nz - 1) * shape.pitch;
 }
 
 /* Prefetches a batch from level `top`. A CPU ignores a hint beyond its memory. */
@@ -116,7 +124,7 @@ INLINE void fetch_batch(FIELD column, Shape shape, uint top) {
 /* Writes whole lanes, as the padding of split arrays always allows. */
 INLINE void put(RESULT to, Shape shape, lanes x) {
 #if LANES > 1
-    if (shape.streaming) {
+    if (__builtin_expect(shape.streaming, 1)) {
         stream(to, x);
         return;
     }
@@ -126,14 +134,20 @@ INLINE void put(RESULT to, Shape shape, lanes x) {
 
 /* Runs a statement that uses `place`, for the given column. Vectors that are known to be inside get
  * a copy of it without the edges' cases. */
+#if LANES > 1
 #define AT_PLACE(place, shape, column, is_inside, statement)                                       \
-    if (__builtin_expect(LANES > 1 && (is_inside), 1)) {                                           \
-        const Place place = {column, 0, true, true, true};                                         \
+    if (__builtin_expect(is_inside, 1)) {                                                          \
+        const Place place = inner_place(column);                                                   \
         statement;                                                                                 \
     } else {                                                                                       \
         const Place place = place_of(shape, column);                                               \
         statement;                                                                                 \
     }
+#else
+#define AT_PLACE(place, shape, column, is_inside, statement)                                       \
+    const Place place = place_of(shape, column);                                                   \
+    statement
+#endif
 
 /* Writes no further than the level's end. */
 INLINE void put_here(RESULT level, Shape shape, Place place, lanes x) {

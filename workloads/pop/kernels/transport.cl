@@ -85,19 +85,21 @@ INLINE lanes outflow(Sides through) {
 
 typedef struct {
     real h, half_inverse; /* h and 1 / 2h */
+    real above;           /* 1 / 2h of the level above; 0 at the surface */
+    real levels;          /* down to this one, itself included */
 } Thickness;
 
-/* Of level k, or of the last if there is no such level. */
-INLINE Thickness thickness_of(FIELD table, Shape shape, uint k) {
-    FIELD level = table + shape.pitch + (k < shape.nz ? k : shape.nz - 1) * ADVT_ENTRIES;
-    const Thickness thickness = {level[ADVT_THICKNESS], level[ADVT_HALF_INVERSE]};
+INLINE Thickness thickness_of(FIELD table, Shape shape, size_t k) {
+    FIELD level = table + shape.pitch + k * ADVT_ENTRIES;
+    const Thickness thickness = {level[ADVT_THICKNESS], level[ADVT_HALF_INVERSE], level[ADVT_ABOVE],
+                                 level[ADVT_LEVELS]};
     return thickness;
 }
 
-/* Continuity: the upward velocity under level k from that above it. `half_inverse` is 1 / 2A. */
+/* Continuity: the upward velocity under a level from that above it. `half_inverse` is 1 / 2A. */
 INLINE lanes velocity_below(lanes above, Sides through, lanes half_inverse, lanes layers,
-                            Thickness level, uint k) {
-    return choose(splat((real)(k + 1)) < layers, above + level.h * half_inverse * outflow(through),
+                            Thickness level) {
+    return choose(splat(level.levels) < layers, above + level.h * half_inverse * outflow(through),
                   ZERO);
 }
 
@@ -113,6 +115,35 @@ INLINE lanes flux_divergence(Star c, Sides through, lanes half_inverse, lanes ve
                           through.south * c.others.south + through.east * c.others.east -
                           through.west * c.others.west;
     return REAL(0.5) * half_inverse * lateral + level.half_inverse * vertical;
+}
+
+/* A column of advt on its way down. A level's result waits for the flux through its bottom. */
+typedef struct {
+    lanes half_inverse;
+    lanes w;      /* at the top of the next level */
+    Pair above;   /* the last level's tracers */
+    Pair pending; /* its flux divergences, but for the bottom */
+} Descent;
+
+INLINE Descent begin_descent(lanes area, lanes w0) {
+    const Descent descent = {REAL(0.5) / area, w0, {ZERO, ZERO}, {ZERO, ZERO}};
+    return descent;
+}
+
+/* Takes in a level, and gives the results of the one above it. No tracer crosses the surface. */
+INLINE Pair descend(Descent *descent, Star temp, Star salt, Sides through, lanes layers,
+                    Thickness level, bool at_surface) {
+    const lanes w = at_surface ? ZERO : descent->w;
+    const Pair flux = {vertical_flux(w, descent->above.temp, temp.own),
+                       vertical_flux(w, descent->above.salt, salt.own)};
+    const Pair finished = {descent->pending.temp - level.above * flux.temp,
+                           descent->pending.salt - level.above * flux.salt};
+    descent->pending.temp = flux_divergence(temp, through, descent->half_inverse, flux.temp, level);
+    descent->pending.salt = flux_divergence(salt, through, descent->half_inverse, flux.salt, level);
+    descent->w = velocity_below(descent->w, through, descent->half_inverse, layers, level);
+    descent->above.temp = temp.own;
+    descent->above.salt = salt.own;
+    return finished;
 }
 
 /* The elimination of vertical mixing on its way down a column. */

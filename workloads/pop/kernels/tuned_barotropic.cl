@@ -22,5 +22,5 @@ TUNED_KERNEL(pop_barotropic_tuned)
 (FIELD x, FIELD centre, FIELD north, FIELD east, FIELD diagonal, RESULT y, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     (void)table;
-    EACH_STRIP(strip, shape, barotropic_strip(strip, shape, x, centre, north, east, diagonal, y));
+    EACH_STRIP(own, shape, barotropic_strip(own, shape, x, centre, north, east, diagonal, y));
 }

@@ -38,10 +38,11 @@ INLINE void kpp_fetch(KppFields fields, Shape shape, uint wanted, size_t column,
     }
 }
 
-/* Writes level k, and the interface above it. */
-INLINE void kpp_step(KppFields fields, Shape shape, uint wanted, FIELD table, size_t at, uint k,
-                     KppInput input, BuoyancyCarry *carry, Layer *above) {
-    FIELD level = table + k * EOS_ENTRIES;
+/* Writes state and buoydiff in level k and at the interface above it, and gives ddmix its slopes.
+ */
+INLINE Pair kpp_step(KppFields fields, Shape shape, uint wanted, FIELD table, size_t at, uint k,
+                     KppInput input, BuoyancyCarry *carry) {
+    FIELD level = table + (size_t)k * EOS_ENTRIES;
     const Water water = water_of(input.tracers.temp, input.tracers.salt);
     const Density density = density_at(water, level);
     if (wanted & STATE) {
@@ -62,14 +63,64 @@ INLINE void kpp_step(KppFields fields, Shape shape, uint wanted, FIELD table, si
         }
         carry->above = water;
     }
-    if (wanted & DDMIX) {
-        const Layer layer = layer_of(input.tracers.temp, input.tracers.salt, density);
-        if (k > 0) {
-            const Pair kappa = double_diffusion(*above, layer, input.kappa);
-            put(fields.ddmix_t + at - shape.pitch, shape, kappa.temp);
-            put(fields.ddmix_s + at - shape.pitch, shape, kappa.salt);
+    const Pair slopes = {density.by_temp, density.by_salt};
+    return slopes;
+}
+
+/* Writes the interface above level k. */
+INLINE void ddmix_step(KppFields fields, Shape shape, size_t at, uint k, KppInput input,
+                       Pair slopes, Layer *above) {
+    const Layer layer = {input.tracers, slopes};
+    if (k > 0) {
+        const Pair kappa = double_diffusion(*above, layer, input.kappa);
+        put(fields.ddmix_t + at - shape.pitch, shape, kappa.temp);
+        put(fields.ddmix_s + at - shape.pitch, shape, kappa.salt);
+    }
+    *above = layer;
+}
+
+#define EACH_LEVEL(slot, levels)                                                                   \
+    EACH_OF_BATCH (slot)                                                                           \
+        if (slot < (levels))
+
+/* A layer's slopes end a long chain of operations, and double diffusion starts another. A CPU
+ * overlaps the two only if the second trails by some vectors. */
+#define LAG (LANES > 1 ? 2 : 0)
+#define RECENT (LANES > 1 ? 4 : 1)
+
+/* Some levels from k, all along a strip; at most BATCH, and a constant. */
+INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, FIELD table, uint k,
+                      uint levels, uint end, BuoyancyCarry *carries, Layer *above) {
+    const size_t start = k * shape.pitch + strip.column;
+    const uint vectors = LANES > 1 ? strip.vectors : 1;
+    Pair slopes[RECENT][BATCH];
+    for (uint vector = 0; vector < vectors + (wanted & DDMIX ? LAG : 0); vector++) {
+        KppInput inputs[BATCH];
+        if (vector < vectors) {
+            const size_t at = start + (size_t)vector * LANES;
+            const Soon soon = soon_after(strip, vector);
+            if (k + soon.levels < end)
+                kpp_fetch(fields, shape, wanted, column_of(strip, soon.vector), k + soon.levels);
+            EACH_LEVEL (slot, levels)
+                inputs[slot] = kpp_load(fields, shape, wanted, at + slot * shape.pitch, k + slot);
+            EACH_LEVEL (slot, levels)
+                slopes[vector % RECENT][slot] =
+                    kpp_step(fields, shape, wanted, table, at + slot * shape.pitch, k + slot,
+                             inputs[slot], &carries[vector]);
         }
-        *above = layer;
+        const uint behind = vector - LAG;
+        if (wanted & DDMIX && behind < vectors) {
+            const size_t at = start + (size_t)behind * LANES;
+            Layer upper = above[behind];
+            EACH_LEVEL (slot, levels) {
+                if (LAG > 0)
+                    inputs[slot] =
+                        kpp_load(fields, shape, wanted, at + slot * shape.pitch, k + slot);
+                ddmix_step(fields, shape, at + slot * shape.pitch, k + slot, inputs[slot],
+                           slopes[behind % RECENT][slot], &upper);
+            }
+            above[behind] = upper;
+        }
     }
 }
 
@@ -108,22 +159,12 @@ INLINE void kpp_strip(Strip strip, Shape shape, KppFields fields, uint wanted, F
         if (top > 0)
             kpp_resume(fields, shape, wanted, table, column, top, &carries[vector], &above[vector]);
     }
-    for (uint k = top; k < end; k += BATCH)
-        EACH_VECTOR (vector, strip) {
-            const size_t at = k * shape.pitch + column_of(strip, vector);
-            const Soon soon = soon_after(strip, vector);
-            KppInput inputs[BATCH];
-            if (k + soon.levels < end)
-                kpp_fetch(fields, shape, wanted, column_of(strip, soon.vector), k + soon.levels);
-            EACH_OF_BATCH (slot)
-                if (slot == 0 || k + slot < end)
-                    inputs[slot] =
-                        kpp_load(fields, shape, wanted, at + slot * shape.pitch, k + slot);
-            EACH_OF_BATCH (slot)
-                if (slot == 0 || k + slot < end)
-                    kpp_step(fields, shape, wanted, table, at + slot * shape.pitch, k + slot,
-                             inputs[slot], &carries[vector], &above[vector]);
-        }
+    uint k = top;
+    for (; k + BATCH <= end; k += BATCH)
+        kpp_batch(strip, shape, fields, wanted, table, k, BATCH, end, carries, above);
+    NO_UNROLL
+    for (; k < end; k++)
+        kpp_batch(strip, shape, fields, wanted, table, k, 1, end, carries, above);
     if (strip.part + 1 == shape.parts)
         EACH_VECTOR (vector, strip)
             kpp_floor(fields, shape, wanted, column_of(strip, vector));
@@ -133,14 +174,14 @@ TUNED_KERNEL(pop_state_tuned)
 (FIELD temp, FIELD salt, RESULT rho, RESULT drho_dt, RESULT drho_ds, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const KppFields fields = {temp, salt, 0, 0, 0, rho, drho_dt, drho_ds, 0, 0, 0, 0};
-    EACH_STRIP(strip, shape, kpp_strip(strip, shape, fields, STATE, table));
+    EACH_STRIP(own, shape, kpp_strip(own, shape, fields, STATE, table));
 }
 
 TUNED_KERNEL(pop_buoydiff_tuned)
 (FIELD temp, FIELD salt, COUNTS kmt, RESULT dbloc, RESULT dbsfc, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const KppFields fields = {temp, salt, 0, 0, kmt, 0, 0, 0, dbloc, dbsfc, 0, 0};
-    EACH_STRIP(strip, shape, kpp_strip(strip, shape, fields, BUOYDIFF, table));
+    EACH_STRIP(own, shape, kpp_strip(own, shape, fields, BUOYDIFF, table));
 }
 
 TUNED_KERNEL(pop_ddmix_tuned)
@@ -148,7 +189,7 @@ TUNED_KERNEL(pop_ddmix_tuned)
  SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const KppFields fields = {temp, salt, kappa_t, kappa_s, 0, 0, 0, 0, 0, 0, ddmix_t, ddmix_s};
-    EACH_STRIP(strip, shape, kpp_strip(strip, shape, fields, DDMIX, table));
+    EACH_STRIP(own, shape, kpp_strip(own, shape, fields, DDMIX, table));
 }
 
 TUNED_KERNEL(pop_kpp_tuned)
@@ -157,5 +198,5 @@ TUNED_KERNEL(pop_kpp_tuned)
     const Shape shape = SHAPE;
     const KppFields fields = {temp,    salt,    kappa_t, kappa_s, kmt,     rho,
                               drho_dt, drho_ds, dbloc,   dbsfc,   ddmix_t, ddmix_s};
-    EACH_STRIP(strip, shape, kpp_strip(strip, shape, fields, STATE | BUOYDIFF | DDMIX, table));
+    EACH_STRIP(own, shape, kpp_strip(own, shape, fields, STATE | BUOYDIFF | DDMIX, table));
 }

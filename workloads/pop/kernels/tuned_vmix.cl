@@ -126,5 +126,5 @@ TUNED_KERNEL(pop_impvmixt_tuned)
  FIELD psurf, RESULT vmix_t, RESULT vmix_s, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const Tracer heat = {temp, rhs_t, kappa_t, vmix_t}, salinity = {salt, rhs_s, kappa_s, vmix_s};
-    EACH_STRIP(strip, shape, impvmixt_strip(strip, shape, heat, salinity, kmt, psurf, table));
+    EACH_STRIP(own, shape, impvmixt_strip(own, shape, heat, salinity, kmt, psurf, table));
 }

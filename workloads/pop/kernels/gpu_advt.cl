@@ -112,40 +112,18 @@ INLINE Corners staged_corners(const LOCAL real *at) {
     return corners;
 }
 
-/* A column of advt on its way down. A level's result waits for the flux through its bottom. */
-typedef struct {
-    real half_inverse;
-    real w;       /* at the top of the next level */
-    Pair above;   /* the last level's tracers */
-    Pair pending; /* its flux divergences, but for the bottom */
-} Descent;
-
-/* Takes in level k, and gives the results of the level above it. */
-INLINE Pair descend(Descent *descent, const LOCAL Stage *tracers, const LOCAL Stage *flows,
-                    uint slot, Duty own, const LOCAL Thickness *levels, uint k) {
-    Pair finished = descent->pending;
-    const real w = k > 0 ? descent->w : ZERO;
-    descent->pending.temp = descent->pending.salt = ZERO;
+INLINE Pair descend_staged(Descent *descent, const LOCAL Stage *tracers, const LOCAL Stage *flows,
+                           uint slot, Duty own, const LOCAL Thickness *levels, uint k) {
     if (k >= own.layers) {
-        descent->w = ZERO;
+        const Pair finished = descent->pending;
+        descent->w = descent->pending.temp = descent->pending.salt = ZERO;
         return finished;
     }
-    const Star temp = staged_star(tracers->first[slot] + own.cell);
-    const Star salt = staged_star(tracers->second[slot] + own.cell);
     const Sides through = transports(staged_corners(flows->first[slot] + own.cell),
                                      staged_corners(flows->second[slot] + own.cell));
-    const Pair flux = {vertical_flux(w, descent->above.temp, temp.own),
-                       vertical_flux(w, descent->above.salt, salt.own)};
-    const Thickness level = levels[k], level_above = levels[k > 0 ? k - 1 : 0];
-    finished.temp -= level_above.half_inverse * flux.temp;
-    finished.salt -= level_above.half_inverse * flux.salt;
-    descent->pending.temp = flux_divergence(temp, through, descent->half_inverse, flux.temp, level);
-    descent->pending.salt = flux_divergence(salt, through, descent->half_inverse, flux.salt, level);
-    descent->w =
-        velocity_below(descent->w, through, descent->half_inverse, (real)own.layers, level, k);
-    descent->above.temp = temp.own;
-    descent->above.salt = salt.own;
-    return finished;
+    return descend(descent, staged_star(tracers->first[slot] + own.cell),
+                   staged_star(tracers->second[slot] + own.cell), through, (real)own.layers,
+                   levels[k], k == 0);
 }
 
 GROUP_KERNEL(GROUP, pop_advt_tuned)
@@ -167,7 +145,7 @@ GROUP_KERNEL(GROUP, pop_advt_tuned)
     Load next_tracers, next_flows;
     begin_load(&next_tracers, temp, salt, false, shape, &member, 0);
     begin_load(&next_flows, u, v, true, shape, &member, 0);
-    Descent descent = {REAL(0.5) / area[own.column], w0[own.column], {ZERO, ZERO}, {ZERO, ZERO}};
+    Descent descent = begin_descent(area[own.column], w0[own.column]);
     for (uint top = 0; top < nz; top += BATCH) {
         stage_tracers(&tracers, &next_tracers, &member);
         fill_stage(&flows, &next_flows, &member, dy, dx);
@@ -178,7 +156,8 @@ GROUP_KERNEL(GROUP, pop_advt_tuned)
             const uint k = top + slot;
             if (member.in_grid && k < nz) {
                 const size_t at = k * shape.pitch + own.column;
-                const Pair finished = descend(&descent, &tracers, &flows, slot, own, levels, k);
+                const Pair finished =
+                    descend_staged(&descent, &tracers, &flows, slot, own, levels, k);
                 w[at] = descent.w;
                 if (k > 0) {
                     adv_t[at - shape.pitch] = finished.temp;

@@ -1,0 +1,153 @@
+/* hdifft and advt on a CPU, over the tiles of cpu_tiles.cl. */
+
+enum { HDIFFT, ADVT };
+
+/* hdifft sets only the tracers, their results and the table. */
+typedef struct {
+    const GLOBAL real *temp, *salt, *u, *v, *w0, *area, *dxu, *dyu, *table;
+    GLOBAL real *for_temp, *for_salt, *w;
+} LateralFields;
+
+/* Some levels of a tile. */
+typedef struct {
+    uint top;
+    uint levels; /* from there to the end of the work-item's part */
+    size_t plane;
+} Pass;
+
+INLINE void put_pair(LateralFields fields, Shape shape, Place place, size_t plane, Pair results) {
+    put_here(fields.for_temp + plane, shape, place, results.temp);
+    put_here(fields.for_salt + plane, shape, place, results.salt);
+}
+
+INLINE void put_zeros(LateralFields fields, Shape shape, uint kernel_id, Place place, Pass pass) {
+    const Pair zeros = {ZERO, ZERO};
+    EACH_OF_PASS (slot, pass.levels) {
+        put_pair(fields, shape, place, pass.plane + slot * shape.pitch, zeros);
+        if (kernel_id == ADVT)
+            put_here(fields.w + pass.plane + slot * shape.pitch, shape, place, ZERO);
+    }
+}
+
+INLINE void diffuse(LateralFields fields, Shape shape, Place place, Pass pass) {
+    const Faces faces = faces_of(fields.table, shape, place);
+    EACH_OF_PASS (slot, pass.levels) {
+        const size_t plane = pass.plane + slot * shape.pitch;
+        const Sides open = open_faces(faces, pass.top + slot);
+        const Pair tendencies = {diffusion(star_of(fields.temp + plane, shape, place), open),
+                                 diffusion(star_of(fields.salt + plane, shape, place), open)};
+        put_pair(fields, shape, place, plane, tendencies);
+    }
+}
+
+INLINE void advect(LateralFields fields, Shape shape, Place place, Pass pass, uint wet,
+                   Descent *carry) {
+    const Corners dx = corners_of(fields.dxu, shape, place);
+    const Corners dy = corners_of(fields.dyu, shape, place);
+    const lanes layers = here(fields.table, shape, place);
+    if (pass.top == 0)
+        *carry = begin_descent(here(fields.area, shape, place), here(fields.w0, shape, place));
+    Descent descent = *carry;
+    EACH_OF_PASS (slot, pass.levels) {
+        const size_t plane = pass.plane + slot * shape.pitch, k = (size_t)pass.top + slot;
+        const Sides through = transports(times(corners_of(fields.u + plane, shape, place), dy),
+                                         times(corners_of(fields.v + plane, shape, place), dx));
+        const Pair finished = descend(&descent, star_of(fields.temp + plane, shape, place),
+                                      star_of(fields.salt + plane, shape, place), through, layers,
+                                      thickness_of(fields.table, shape, k), k == 0);
+        if (k > 0)
+            put_pair(fields, shape, place, plane - shape.pitch, finished);
+        put_here(fields.w + plane, shape, place, descent.w);
+    }
+    if (pass.top + TILE_BATCH >= wet) {
+        put_pair(fields, shape, place, plane_of(shape, pass.top + TILE_BATCH - 1), descent.pending);
+        return;
+    }
+    carry->w = descent.w;
+    carry->above = descent.above;
+    carry->pending = descent.pending;
+}
+
+INLINE void work_on(LateralFields fields, Shape shape, uint kernel_id, Place place, Pass pass,
+                    uint wet, Descent *carry) {
+    if (pass.top >= wet)
+        put_zeros(fields, shape, kernel_id, place, pass);
+    else if (kernel_id == HDIFFT)
+        diffuse(fields, shape, place, pass);
+    else
+        advect(fields, shape, place, pass, wet, carry);
+}
+
+/* A pass first meets a tracer as a northern neighbour, and all else as its own. Only the first pass
+ * finds the fields of the surface in memory. */
+INLINE void fetch_for(LateralFields fields, Shape shape, uint kernel_id, Pass pass, Target own,
+                      Target northern) {
+    fetch_pass(fields.temp, shape, northern);
+    fetch_pass(fields.salt, shape, northern);
+    if (kernel_id == ADVT && pass.top < own.site->as_corner) {
+        fetch_pass(fields.u, shape, own);
+        fetch_pass(fields.v, shape, own);
+    }
+    if (pass.top > 0)
+        return;
+    FIELD advt[] = {fields.dxu, fields.dyu, fields.area, fields.w0};
+    UNROLL
+    for (uint i = 0; i < 4; i++)
+        fetch_soon((kernel_id == ADVT ? advt[i] : fields.table + (HDIFF_NORTH + i) * shape.pitch) +
+                   own.site->column);
+}
+
+#define EACH_OF_SITE(vector)                                                                       \
+    NO_UNROLL                                                                                      \
+    for (uint vector = 0; vector < SITE_VECTORS; vector++)
+
+INLINE void sweep_tile(LateralFields fields, Shape shape, uint kernel_id, Tile *tile, Pass pass,
+                       Descent *carries) {
+    for (uint n = 0; n < tile->dry_count; n++)
+        EACH_OF_SITE (vector)
+            put_zeros(fields, shape, kernel_id, inner_place(tile->dry[n] + vector * LANES), pass);
+    const uint count = tile->count, lead = lesser(TILE_AHEAD, count);
+    const uint northern_lead = lesser(tile->stride + TILE_AHEAD, count);
+    uint kept = 0;
+    for (uint n = 0; n < count; n++) {
+        fetch_for(fields, shape, kernel_id, pass, target_after(tile, shape, pass.plane, n, lead),
+                  target_after(tile, shape, pass.plane, n, northern_lead));
+        const Site site = tile->sites[n];
+        if (site.kind != RING)
+            EACH_OF_SITE (vector) {
+                Descent *carry =
+                    &carries[kernel_id == ADVT ? site.carry * SITE_VECTORS + vector : 0];
+                AT_PLACE(place, shape, site.column + vector * LANES, site.kind == INSIDE,
+                         work_on(fields, shape, kernel_id, place, pass, site.wet, carry));
+            }
+        sift(tile, n, &kept, pass.top + TILE_BATCH);
+    }
+    tile->count = kept;
+}
+
+INLINE void lateral_tile(LateralFields fields, Shape shape, uint kernel_id, uint item) {
+    const uint part = item % shape.parts;
+    const uint top = first_level(shape, part), end = first_level(shape, part + 1);
+    Descent carries[POP_MAX_STRIP * SITE_VECTORS];
+    Tile tile;
+    lay_tile(&tile, shape, fields.table, item / shape.parts, top);
+    for (uint k = top; k < end; k += TILE_BATCH) {
+        const Pass pass = {k, end - k, k * shape.pitch};
+        sweep_tile(fields, shape, kernel_id, &tile, pass, carries);
+    }
+}
+
+TUNED_KERNEL(pop_hdifft_tuned)
+(FIELD temp, FIELD salt, RESULT hdiff_t, RESULT hdiff_s, SHAPE_PARAMS) {
+    const Shape shape = SHAPE;
+    const LateralFields fields = {temp, salt, 0, 0, 0, 0, 0, 0, table, hdiff_t, hdiff_s, 0};
+    EACH_ITEM(item, tile_count(shape) * shape.parts, lateral_tile(fields, shape, HDIFFT, item));
+}
+
+TUNED_KERNEL(pop_advt_tuned)
+(FIELD temp, FIELD salt, FIELD u, FIELD v, FIELD w0, FIELD area, FIELD dxu, FIELD dyu, RESULT adv_t,
+ RESULT adv_s, RESULT w, SHAPE_PARAMS) {
+    const Shape shape = SHAPE;
+    const LateralFields fields = {temp, salt, u, v, w0, area, dxu, dyu, table, adv_t, adv_s, w};
+    EACH_ITEM(item, tile_count(shape), lateral_tile(fields, shape, ADVT, item));
+}
