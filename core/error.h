@@ -18,6 +18,3 @@ GQuark pm_error_quark(void);
 
 /* Sets *error and is false, so that a function can `return pm_fail(...)`. */
 #define pm_fail(error, code, ...) (g_set_error(error, PM_ERROR, code, __VA_ARGS__), false)
-
-/* One line with the first errors of a compiler's log, and without this machine's folders. */
-char *pm_log_errors(const char *log);

@@ -1,4 +1,5 @@
 /* Wrong code is caught and pointed at, and right code passes however it rounds. */
+#include "core/logs.h"
 #include "tests/folder/edit.h"
 
 /* Every case ends so, with the text in its reason. */
@@ -23,6 +24,14 @@ static void points_at_the_users_line(void) {
     assert_all("failed", "*sub/helper.h[:(]3[:)]*missing*", SMALL);
     edit("w/reference.c", "real around", "reel around");
     assert_refused("reference.c:5:", "run ./w " SMALL);
+}
+
+static void reads_logs(void) {
+    const char *log =
+        "<kernel>:1:1: warning: unused\n<kernel>:5:9: error: no x in /home/me/a.h\n  x;\n";
+    g_autofree char *located = pm_log_locate(log, "a\n#line 7 \"sub/k.cl\"\nb\n\nx;\n");
+    g_assert_cmpstr(until_test_ends(pm_log_errors(located)), ==,
+                    "sub/k.cl:9:9: error: no x in a.h");
 }
 
 static void checks_the_arguments(void) {
@@ -98,6 +107,7 @@ static void notices_an_edit_during_the_run(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/checks/points-at-the-users-line", points_at_the_users_line);
+    test_add("/checks/reads-logs", reads_logs);
     test_add("/checks/checks-the-arguments", checks_the_arguments);
     test_add("/checks/converts-numbers-for-the-kernel", converts_numbers_for_the_kernel);
     test_add("/checks/tolerates-only-rounding", tolerates_only_rounding);

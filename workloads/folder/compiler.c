@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "core/folders.h"
+#include "core/logs.h"
 
 /* The shell changes the folder, since GLib would fork the worker and all its memory to do so. */
 static bool run_in(const char *folder, char **command, char **arguments, char **log) {

@@ -1,5 +1,6 @@
 #include <nvrtc.h>
 
+#include "core/logs.h"
 #include "harness/backends/cuda/internal.h"
 
 char *cuda_compiler_version(void) {

@@ -1,3 +1,4 @@
+#include "core/logs.h"
 #include "harness/backends/opencl/internal.h"
 
 struct PmProgram {
@@ -6,7 +7,7 @@ struct PmProgram {
 };
 
 /* Releases the program if it does not build. */
-static bool build(const OpenCl *opencl, cl_program program, GError **error) {
+static bool build(const OpenCl *opencl, cl_program program, const char *source, GError **error) {
     const cl_int status = api.clBuildProgram(program, 1, &opencl->id, "-cl-std=CL1.2", NULL, NULL);
     if (status == CL_SUCCESS)
         return true;
@@ -15,7 +16,8 @@ static bool build(const OpenCl *opencl, cl_program program, GError **error) {
     g_autofree char *log = g_malloc0(bytes + 1);
     api.clGetProgramBuildInfo(program, opencl->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     api.clReleaseProgram(program);
-    g_autofree char *errors = pm_log_errors(log);
+    g_autofree char *located = pm_log_locate(log, source);
+    g_autofree char *errors = pm_log_errors(located);
     return pm_fail(error, PM_ERROR_FAILED, "clBuildProgram: error %d: %s", status, errors);
 }
 
@@ -24,7 +26,7 @@ GBytes *opencl_compile(PmDevice *device, const char *source, GError **error) {
     cl_int status = CL_SUCCESS;
     cl_program program = api.clCreateProgramWithSource(opencl->context, 1, &source, NULL, &status);
     if (!opencl_succeeded(status, "clCreateProgramWithSource", error) ||
-        !build(opencl, program, error))
+        !build(opencl, program, source, error))
         return NULL;
     size_t bytes = 0;
     api.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
@@ -48,7 +50,7 @@ PmProgram *opencl_load(PmDevice *device, GBytes *binary, GError **error) {
     cl_program handle = api.clCreateProgramWithBinary(opencl->context, 1, &opencl->id, &bytes,
                                                       &data, NULL, &status);
     if (!opencl_succeeded(status, "clCreateProgramWithBinary", error) ||
-        !build(opencl, handle, error))
+        !build(opencl, handle, "", error))
         return NULL;
     const PmProgram program = {handle, g_ptr_array_new_with_free_func(release_kernel)};
     return g_memdup2(&program, sizeof program);
