@@ -170,17 +170,18 @@ static void write_arrow(const char *path) {
 static void simulates_every_kernel(void) {
     if (!has_oclgrind())
         return;
+    write_arrow("arrow.mtx");
     /* A CPU's kernels. Optimised, that of `csr` needs another intrinsic. */
     assert_clean(RACES, "", run_small_suite("--variant tuned"));
     assert_clean(RACES, "-cl-opt-disable",
                  "run spmv --set matrix=powerlaw --set scale=0.00005 "
                  "--variant csr --variant coo --variant hyb --variant sell --variant ell");
+    assert_clean(RACES, "", "run spmv --set matrix=arrow.mtx --variant tuned --set layout=sweeps");
     /* The device claims groups of 256, and each kernel's limit is 12. */
     pose("");
     assert_clean(RACES " --max-wgsize 12", "", run_small_suite(""));
     pose("Local memory size  32768\nDevice Extensions  cl_khr_fp64 cl_khr_int64_base_atomics\n");
     assert_clean(RACES, "", run_small_suite("--set precision=f64"));
-    write_arrow("arrow.mtx");
     assert_clean(
         RACES, "",
         "run spmv --set matrix=arrow.mtx --variant tuned --variant csr --set layout=sweeps "

@@ -20,7 +20,11 @@ typedef uint2 Run;
 #endif
 
 INLINE void mark(LOCAL uint *row, uint bits) {
-    atomic_or(row + (bits & ((1U << INDEX_BITS) - 1)) * BATCH, bits);
+    LOCAL uint *word = row + (bits & ((1U << INDEX_BITS) - 1)) * BATCH;
+    if (GROUP == BATCH) /* as on a CPU: a chromosome has one work-item */
+        *word |= bits;
+    else
+        atomic_or(word, bits);
 }
 
 /* All paths of the run are fetched before any is marked, so that the loads overlap. */

@@ -90,14 +90,13 @@ static double miss_ratio(const SpmvMatrix *matrix) {
     return (double)misses / (double)reads;
 }
 
-/* A CPU has its own caches for a short x, and a GPU finishes few entries sooner as slices. Through
- * OpenCL, a sweep's barriers cost a CPU more than they save. */
+/* A CPU has its own caches for a short x, and a GPU finishes few entries sooner as slices. */
 static bool may_pay_to_sweep(const PmJob *job) {
     const SpmvMatrix *matrix = spmv_matrix(job->problem);
-    if (spmv_on_cpu(job))
-        return matrix->columns * pm_type_bytes(matrix->real) >= 7 * PM_MIB;
     const PmDeviceInfo *info = job->device->info;
-    return !info->is_cpu && info->max_group >= SPMV_CHUNK && matrix->entries >= 1 << 20;
+    if (info->is_cpu)
+        return matrix->columns * pm_type_bytes(matrix->real) >= 7 * PM_MIB;
+    return info->max_group >= SPMV_CHUNK && matrix->entries >= 1 << 20;
 }
 
 static bool plan_best(PmJob *job, GError **error) {

@@ -36,6 +36,19 @@ static SpmvSweeps for_threads(PmJob *job) {
                         .slot_bits = SPMV_CPU_SLOT_BITS};
 }
 
+static SpmvSweeps for_lone_items(PmJob *job) {
+    const PmDeviceInfo *info = job->device->info;
+    const size_t slots = spmv_panel_slots(job, (1 << SPMV_CPU_SLOT_BITS) - 1, info->local_bytes);
+    SpmvPanelShape shape = spmv_thread_shape(job, slots, MIN(slots / 2, CPU_SPREAD));
+    shape.together = info->compute_units;
+    return (SpmvSweeps){{.shape = shape}, .step = SPMV_CHUNK, .slot_bits = g_bit_storage(slots)};
+}
+
+static bool build_for_lone_items(PmJob *job, size_t slot_bits, GError **error) {
+    return spmv_plan_program(job, SPMV_PANEL_FILES("workloads/spmv/tuned/sweeps_alone.cl"), error,
+                             "#define GROUP 1\n#define SLOT_BITS %zu\n", slot_bits);
+}
+
 static bool build(PmJob *job, size_t group, size_t batch, size_t slot_bits, size_t declared_slots,
                   GError **error) {
     return spmv_plan_program(job, SPMV_PANEL_FILES("workloads/spmv/tuned/sweeps.cl"), error,
@@ -93,7 +106,10 @@ static bool add_arrays(PmJob *job, const void *layout, GError **error) {
 
 bool spmv_plan_sweeps(PmJob *job, double miss_ratio, GError **error) {
     const SpmvMatrix *matrix = spmv_matrix(job->problem);
-    g_auto(SpmvSweeps) sweeps = spmv_on_cpu(job) ? for_threads(job) : for_groups(job, miss_ratio);
+    const bool alone = !spmv_on_cpu(job) && job->device->info->is_cpu;
+    g_auto(SpmvSweeps) sweeps = spmv_on_cpu(job) ? for_threads(job)
+                                : alone          ? for_lone_items(job)
+                                                 : for_groups(job, miss_ratio);
     spmv_panels_cut(matrix, &sweeps.panels);
     if (!spmv_sweeps_place(matrix, &sweeps, error))
         return false;
@@ -101,9 +117,11 @@ bool spmv_plan_sweeps(PmJob *job, double miss_ratio, GError **error) {
         return true;
     const SpmvPanelShape shape = sweeps.panels.shape;
     if (!spmv_sweeps_fill(matrix, &sweeps, error) ||
-        !build(job, sweeps.step, spmv_kernel_knob(job, "unroll", BATCH, 1), sweeps.slot_bits,
-               shape.declared ? shape.slots : 0, error) ||
-        !spmv_plan_panels(job, &sweeps.panels, "spmv_sweeps", add_arrays, &sweeps, error))
+        !(alone ? build_for_lone_items(job, sweeps.slot_bits, error)
+                : build(job, sweeps.step, spmv_kernel_knob(job, "unroll", BATCH, 1),
+                        sweeps.slot_bits, shape.declared ? shape.slots : 0, error)) ||
+        !spmv_plan_panels(job, &sweeps.panels, alone ? "spmv_sweeps_alone" : "spmv_sweeps",
+                          add_arrays, &sweeps, error))
         return false;
     pm_values_set_text(job->notes, "layout", "sweeps");
     SpmvPlan *plan = job->state;
