@@ -1,4 +1,4 @@
-/* The search, on made-up landscapes whose best point is known. */
+/* The search, on made-up and recorded landscapes whose best point is known. */
 #include <math.h>
 
 #include "harness/tune/search.h"
@@ -41,6 +41,42 @@ static void nears_the_best_in_a_fifth(void) {
     }
 }
 
+static void replay(const char *path) {
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_assert_true(g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, NULL));
+    size_t count = 0;
+    size_t points = 0;
+    g_autofree int *lengths =
+        g_key_file_get_integer_list(file, "landscape", "lengths", &count, NULL);
+    g_autofree int *starts = g_key_file_get_integer_list(file, "landscape", "starts", &count, NULL);
+    g_autofree gboolean *ordered =
+        g_key_file_get_boolean_list(file, "landscape", "ordered", &count, NULL);
+    g_autofree double *times =
+        g_key_file_get_double_list(file, "landscape", "times", &points, NULL);
+    g_autofree PmAxis *recorded = g_new(PmAxis, count);
+    for (size_t i = 0; i < count; i++)
+        recorded[i] = (PmAxis){(size_t)lengths[i], (size_t)starts[i], ordered[i]};
+    g_autoptr(PmSearch) search = pm_search_new(recorded, count);
+    g_assert_cmpuint(pm_search_size(search), ==, points);
+    double found = INFINITY;
+    size_t tried = 0;
+    for (; !pm_search_is_done(search); tried++) {
+        const size_t point = pm_search_next(search);
+        pm_search_tell(search, point, times[point]);
+        found = MIN(found, times[point]);
+    }
+    g_test_message("%s: %.3f after %zu of %zu", path, found, tried, points);
+    g_assert_cmpuint(tried + PM_FINAL_TRIALS, <=, points / 5);
+    g_assert_cmpfloat(found, <=, 1.03);
+}
+
+static void nears_the_best_on_real_devices(void) {
+    const char *folder = test_data_path("tune/landscapes");
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(files));)
+        replay(until_test_ends(g_build_filename(folder, name, NULL)));
+}
+
 static void tries_each_point_once(void) {
     g_autoptr(PmSearch) search = pm_search_new(axes, AXES);
     g_autofree bool *seen = g_new0(bool, pm_search_size(search));
@@ -57,6 +93,7 @@ static void tries_each_point_once(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/search/fifth", nears_the_best_in_a_fifth);
+    test_add("/search/recorded", nears_the_best_on_real_devices);
     test_add("/search/once", tries_each_point_once);
     return g_test_run();
 }

@@ -70,6 +70,34 @@ static void reports_gains_and_losses(void) {
                       1.02);
 }
 
+/* After the defaults' right answer, odd values spoil one element, and 2 leaves one unwritten. */
+static void digests_tell_wrong_answers(void) {
+    if (!require_backend("opencl"))
+        return;
+    portmark_ok("new smooth");
+    g_file_set_contents(
+        "smooth/kernel.cl",
+        "KERNEL(smooth)(const GLOBAL real *field, GLOBAL real *smoothed, real weight) {\n"
+        "    FOR_EACH_2D (i, NX, j, NY) {\n"
+        "        const GLOBAL real *at = field + PITCH + i + 1;\n"
+        "        const real around = at[-1] + at[1] + at[-PITCH] + at[PITCH];\n"
+        "        if (ROWS != 2 || i != 77)\n"
+        "            smoothed[i] = *at + weight * (around - 4 * *at) + (i == NX - 1 && ROWS % 2);\n"
+        "    }\n"
+        "}\n",
+        -1, NULL);
+    g_setenv("PORTMARK_OPENCL_AS_GPU", "1", TRUE);
+    portmark_ok("tune ./smooth --device opencl:0 --set nx=70001 --set ny=1 --set group=64"
+                " --set group_rows=1 --set budget=0.001 --exhaustive --trials trials.tsv");
+    g_unsetenv("PORTMARK_OPENCL_AS_GPU");
+    g_autofree char *trials = NULL;
+    g_file_get_contents("trials.tsv", &trials, NULL, NULL);
+    assert_contains(trials, "plain\t\tok\t");
+    assert_contains(trials, "rows=2\twrong\t");
+    assert_contains(trials, "rows=3\twrong\t");
+    assert_refused("trials.tsv: File exists", "tune " KNOBS " --trials trials.tsv");
+}
+
 static void names_what_is_wrong(void) {
     assert_refused("no chosen variant has knobs", "tune roof.launch --device cpu");
     assert_refused("--time", "tune " KNOBS " --time soon");
@@ -87,6 +115,7 @@ int main(int argc, char **argv) {
     test_add("/tune/again", replaces_values_only_by_better);
     test_add("/tune/conditions", needs_every_round_and_the_same_driver);
     test_add("/tune/report", reports_gains_and_losses);
+    test_add("/tune/digests", digests_tell_wrong_answers);
     test_add("/tune/bad-usage", names_what_is_wrong);
     return g_test_run();
 }
