@@ -11,7 +11,8 @@ bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error) {
     pm_sql_script(store, pm_embedded("results/cases.sql"));
     const bool any = pm_sql_fetch_integer(store, "SELECT 1 FROM shown", "");
     return pm_sql_check(store, error) &&
-           (any || pm_fail(error, PM_ERROR_USAGE, "the selected runs hold no cases"));
+           (any || subset->is_empty ||
+            pm_fail(error, PM_ERROR_USAGE, "the selected runs hold no cases"));
 }
 
 void pm_disguise_cases(PmStore *store) {

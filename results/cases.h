@@ -9,7 +9,7 @@
  *   problem_name  "rs.encode k=10 m=4 size=48MiB"; params_name is the same without the workload
  *   device_name   "cuda:0", with its hardware or host where the selection has several so named
  *   variant_name  "tuned", with the given settings that tell it from its like: "tuned threads=1"
- * It is a usage error if there are no cases. */
+ * It is a usage error if there are no cases, unless the subset is_empty. */
 bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error);
 
 /* Gives the hosts and units of the loaded cases their pseudonyms, in names and labels too. */

@@ -9,6 +9,7 @@ typedef struct {
     bool filtered;      /* it may hold only some of a run's cases */
     bool names_variant; /* a filter does */
     bool with_reports;  /* an archive of it also holds the reports of `survey` */
+    bool is_empty;      /* on purpose; pm_select never gives such a one */
     char *text;         /* as typed */
 } PmSubset;
 

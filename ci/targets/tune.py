@@ -96,7 +96,8 @@ def portable() -> None:
     if not devices:
         return
     suite = bench.suite("[suite]\nbudget = 0.05\nrounds = 3\n[pop]\ngrid = 320x160x42\n"
-                        "[spmv]\nmatrix = grid27; fem; road; powerlaw\nscale = 0.1\n"
+                        "[spmv]\nmatrix = grid7; grid27; fem; road; circuit; uniform; powerlaw; lp\n"
+                        "scale = 0.1\n[rs.encode]\nsize = 32MiB\n"
                         "[ga.fitness]\nnetwork = mesh:8x8\npopulation = 128\n")
     tuned = [suite, "--device", devices[0], "--variant", "tuned"]
 
@@ -112,7 +113,8 @@ def portable() -> None:
     bench.listing("tune", *tuned, "--time", "90")
     shares = speedups(bench.run(*tuned, "--device", "cpu"), device="cpu")
     bench.report("once tuned, over the native speed (geometric mean)",
-                 statistics.geometric_mean(shares.values()), must=0.5, goal=0.8)
+                 statistics.geometric_mean(share for name, share in shares.items() if "rs." not in name),
+                 must=0.5, goal=0.8)
 
 
 PARTS = [cpu, gpu, standard, portable]

@@ -15,16 +15,27 @@ static const GOptionEntry options[] = {
     {0},
 };
 
+/* A database of clinfo reports alone still has its survey to show. */
+static PmSubset *select_runs(PmStore *store, const char *runs, bool are_named, GError **error) {
+    pm_fleet_load(store);
+    if (are_named || pm_sql_fetch_integer(store, "SELECT 1 FROM runs", "") ||
+        !pm_sql_fetch_integer(store, "SELECT 1 FROM fleet_headline", ""))
+        return pm_select(store, runs, error);
+    const PmSubset none = {
+        .runs = g_strdup("0"), .cases = g_strdup("0"), .is_empty = true, .text = g_strdup(runs)};
+    return g_memdup2(&none, sizeof none);
+}
+
 static bool write_report(const PmInvocation *invocation, GError **error) {
     if (!folder || !*folder)
         return pm_fail(error, PM_ERROR_USAGE, "report needs a folder to write to: give -o DIR");
     g_autofree char *runs = pm_runs_argument(invocation, "latest");
     g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, against, error);
-    g_autoptr(PmSubset) subset = store ? pm_select(store, runs, error) : NULL;
+    g_autoptr(PmSubset) subset =
+        store ? select_runs(store, runs, *invocation->arguments, error) : NULL;
     g_autoptr(PmSubset) models = subset && against ? pm_select(store, against, error) : NULL;
     if (!subset || (against && !models))
         return false;
-    pm_fleet_load(store);
     g_autofree char *figure = NULL;
     if (!pm_write_report(store, subset, models, platforms, folder, &figure, error))
         return false;

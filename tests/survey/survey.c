@@ -162,6 +162,9 @@ static void has_a_page(void) {
     assert_contains(page, "&#60;b&#62;");
     assert_contains(page, "no fp64: 1");
     g_assert_null(strstr(page, "secret-host"));
+    portmark_ok("survey secret-host --db no-runs.db");
+    portmark_ok("report -o alone --db no-runs.db");
+    assert_contains(content_of("alone/survey.html"), "Machines: 1, of which 1 have OpenCL");
 }
 
 int main(int argc, char **argv) {
