@@ -35,6 +35,7 @@ subdir('workloads')
 subdir('harness')
 subdir('results')
 subdir('plots')
+subdir('port')
 subdir('suite')
 subdir('tests')
 
@@ -66,8 +67,8 @@ library = declare_dependency(link_whole: parts, include_directories: root, depen
 
 # Modules sit beside the program, which exports what they and the CPU backend look up.
 home = get_option('libdir') / 'portmark'
-program = executable('portmark', cli_sources, dependencies: library, export_dynamic: true,
-                     install: true, install_dir: home)
+program = executable('portmark', cli_sources, dependencies: library, link_with: port,
+                     export_dynamic: true, install: true, install_dir: home)
 install_symlink('portmark', install_dir: get_option('bindir'),
                 pointing_to: get_option('prefix') / home / 'portmark')
 

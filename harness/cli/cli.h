@@ -44,6 +44,9 @@ typedef struct {
     PmExit (*run)(const PmInvocation *invocation, GError **error);
 } PmCommand;
 
+/* Says that these files were written into the workload's folder, and how to run it. */
+void pm_suggest_run(const char *files, const char *path);
+
 /* Reads the percentage of --threshold as a fraction. */
 bool pm_parse_threshold(const char *text, double *threshold, GError **error);
 

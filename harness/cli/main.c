@@ -26,13 +26,14 @@ extern const PmCommand pm_command_survey;
 extern const PmCommand pm_command_tune;
 extern const PmCommand pm_command_new;
 extern const PmCommand pm_command_pack;
+extern const PmCommand pm_command_port;
 
 static const PmCommand *const commands[] = {
     &pm_command_run,      &pm_command_devices, &pm_command_doctor, &pm_command_list,
     &pm_command_fetch,    &pm_command_runs,    &pm_command_table,  &pm_command_compare,
     &pm_command_report,   &pm_command_export,  &pm_command_merge,  &pm_command_submit,
     &pm_command_schedule, &pm_command_tune,    &pm_command_survey, &pm_command_new,
-    &pm_command_pack,
+    &pm_command_pack,     &pm_command_port,
 };
 
 static void print_help(void) {

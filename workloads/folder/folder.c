@@ -63,12 +63,16 @@ static bool make_empty_folder(const char *path, GError **error) {
            pm_fail(error, PM_ERROR_USAGE, "%s is not empty: choose another name", path);
 }
 
-bool pm_folder_write_example(const char *path, GError **error) {
+bool pm_folder_start(const char *path, GError **error) {
     g_autofree char *whole = g_canonicalize_filename(path, NULL);
     g_autofree char *typed = g_path_get_basename(whole);
     g_autofree char *name = g_ascii_strdown(typed, -1);
-    if (!manifest_require_label(name, error) || !folder_require_free(name, error) ||
-        !make_empty_folder(path, error))
+    return manifest_require_label(name, error) && folder_require_free(name, error) &&
+           make_empty_folder(path, error);
+}
+
+bool pm_folder_write_example(const char *path, GError **error) {
+    if (!pm_folder_start(path, error))
         return false;
     for (const PmEmbedded *file = pm_embedded_files; file->path; file++) {
         if (!g_str_has_prefix(file->path, EXAMPLE))

@@ -7,5 +7,8 @@
  * node without gfortran. With `variants`, theirs too, for every instruction set. */
 bool pm_folder_pack(const char *path, bool variants, GError **error);
 
+/* Makes an empty folder, or finds one, whose name can be a workload's. */
+bool pm_folder_start(const char *path, GError **error);
+
 /* Makes a folder that holds a small working workload. It overwrites nothing. */
 bool pm_folder_write_example(const char *path, GError **error);

@@ -7,6 +7,7 @@
 
 #define NOT_FORTRAN (FILE_KERNEL | FILE_C | FILE_OBJECT | FILE_LIBRARY)
 #define MAIN_FILE "pm_main.c"
+#define EXPORTS_FILE "pm_exports.map"
 
 /* As in meson.build. */
 static const char *flags_of(const char *isa) {
@@ -60,26 +61,40 @@ static bool copy_file(const char *from, const char *to, GError **error) {
            compiler_write(to, content, bytes, error);
 }
 
+/* A script for the linker. Unless other code may call it, the Fortran keeps only what the manifest
+ * calls, so the rest of a model's file may need libraries that are not there. */
+static char *exports_of(const Code *code) {
+    if (code->sources.kinds & NOT_FORTRAN)
+        return g_strdup("{ global: *; };");
+    GString *script = g_string_new("{ global:");
+    for (const Step *step = code->steps; step < code->steps + code->step_count; step++)
+        if (!step->is_loop)
+            g_string_append_printf(script, " \"%s\";", step->name);
+    return g_string_free(g_string_append(script, " local: *; };"), FALSE);
+}
+
 /* The run-time library goes inside if the system has it in that form, since a node without
  * gfortran lacks it too. */
 static char *compile_fortran(Build *build, const Compiler *gfortran, char **command,
                              GError **error) {
-    g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, gfortran->version);
+    g_autofree char *exports = exports_of(build->code);
+    g_autofree char *more = g_strconcat(gfortran->version, exports, NULL);
+    g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, more);
     g_autofree char *folder = compiler_folder(digest);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)command);
 #if defined(__x86_64__)
     add_words(builder, "-l:libgfortran.a -l:libquadmath.a");
 #endif
-    add_words(builder, "-static-libgfortran -Wl,--gc-sections,--exclude-libs,ALL");
+    add_words(builder, "-static-libgfortran -Wl,--exclude-libs,ALL");
     g_auto(GStrv) self_contained = g_strv_builder_end(builder);
-    Task task = {gfortran, self_contained, &build->code->sources, .folder = folder};
+    Task task = {gfortran, self_contained, &build->code->sources, EXPORTS_FILE, exports, folder};
     g_autoptr(GError) trouble = NULL;
     char *path = compiler_run(&task, &build->compiled, &trouble);
     if (path)
         return path;
     task.arguments = command;
-    if (g_regex_match_simple("lib(gfortran|quadmath)\\.a|-lgfortran", trouble->message, 0, 0))
+    if (strstr(trouble->message, "ld returned") || strstr(trouble->message, "cannot find"))
         return compiler_run(&task, &build->compiled, error);
     g_propagate_error(error, g_steal_pointer(&trouble));
     return NULL;
@@ -106,10 +121,11 @@ static char *unpack_fortran(const char *packed, GError **error) {
 
 /* Its path in the cache, and the one that it has or would have in the folder. */
 static char *build_fortran(Build *build, char **packed, GError **error) {
-    g_auto(GStrv) command =
-        command_for(build, "-ffree-line-length-none -fno-diagnostics-show-caret -s", FILE_FORTRAN,
-                    "-Wl,--as-needed");
-    g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, "");
+    g_auto(GStrv) command = command_for(
+        build, "-ffree-line-length-none -ffunction-sections -fno-diagnostics-show-caret -s",
+        FILE_FORTRAN, "-Wl,--as-needed,--gc-sections,--version-script=" EXPORTS_FILE);
+    g_autofree char *exports = exports_of(build->code);
+    g_autofree char *digest = digest_of(build, command, FILE_FORTRAN, exports);
     *packed = g_strdup_printf("%s/" PACKED_FOLDER "/%s.so", build->manifest->folder, digest);
     const Compiler *gfortran = compiler_find(LANGUAGE_FORTRAN, NULL);
     build->compiler = gfortran ? gfortran->version : "gfortran, on another node";

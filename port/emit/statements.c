@@ -1,0 +1,241 @@
+/* The body of a kernel. */
+#include "port/emit/emit.h"
+#include "port/ir/inequalities.h"
+
+enum { WIDTH = 100, INDENT = 4 };
+
+typedef struct {
+    GString *text;
+    Printer printer;
+    const Kernel *kernel;
+    Map *writes;   /* the assignments to each variable */
+    Map *declares; /* the assignments that declare their target */
+    Map *
+        opening; /* the variables to declare at the start of each strip, and of the kernel (NULL) */
+    int depth;
+    int *line; /* the last that a comment has named */
+} Body;
+
+/* The last space that fits, in the fewest brackets unless that leaves the line short. */
+static size_t break_in(const char *line, size_t room) {
+    size_t best = 0;
+    int depth = 0, best_depth = G_MAXINT;
+    for (size_t i = 1; line[i] && (i <= room || best == 0); i++) {
+        depth += (line[i] == '(') - (line[i] == ')');
+        if (line[i] == ' ' && !g_ascii_isalnum(line[i - 1]) && line[i - 1] != ')' &&
+            line[i - 1] != ']' && (depth <= best_depth || best < room / 2)) {
+            best = i;
+            best_depth = depth;
+        }
+    }
+    return best;
+}
+
+void add_line(GString *text, int depth, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = keep(g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    for (int indent = depth * INDENT;; indent = (depth + 1) * INDENT) {
+        const size_t room = (size_t)MAX(WIDTH - indent, WIDTH / 2);
+        const size_t length = strnlen(line, room + 1) > room ? break_in(line, room) : 0;
+        g_string_append_printf(text, "%*s%.*s\n", indent, "", length ? (int)length : G_MAXINT,
+                               line);
+        if (length == 0)
+            return;
+        line += length + 1;
+    }
+}
+
+static const char *print(const Body *body, const Expr *expr) {
+    return print_c(&body->printer, expr);
+}
+
+static void add_declarations(const Body *body, const Stmt *place) {
+    FOR_ALL (const Var, var, list_at(body->opening, place)) {
+        GString *extents = text_new();
+        for (int i = var->rank; i-- > 0;)
+            g_string_append_printf(extents, "[%s]",
+                                   print(body, larger(span(var->low[i], var->high[i]), whole(1))));
+        g_string_append(extents, var->store == STORE_LANES ? "[STRIP]"
+                                 : var->rank == 0          ? " = 0"
+                                                           : "");
+        add_line(body->text, body->depth, "%s %s%s;", c_type(var->type),
+                 name_of(body->printer.names, var), extents->str);
+    }
+}
+
+static void add_block(Body body, const List *block);
+
+static void add_assignment(const Body *body, const Stmt *stmt) {
+    const Var *var = stmt->target->var;
+    const char *type = "";
+    if (map_has(body->declares, stmt))
+        type = format("%s%s ", list_at(body->writes, var)->count == 1 ? "const " : "",
+                      c_type(var->type));
+    add_line(body->text, body->depth, "%s%s = %s;", type, print(body, stmt->target),
+             print(body, stmt->value));
+}
+
+static void add_if(Body body, const Stmt *stmt, const char *lead) {
+    add_line(body.text, body.depth, "%sif (%s) {", lead, print(&body, stmt->value));
+    add_block(body, stmt->body);
+    const Stmt *only = stmt->other->count == 1 ? stmt->other->items[0] : NULL;
+    if (only && only->kind == STMT_IF) {
+        add_if(body, only, "} else ");
+        return;
+    }
+    if (stmt->other->count > 0) {
+        add_line(body.text, body.depth, "} else {");
+        add_block(body, stmt->other);
+    }
+    add_line(body.text, body.depth, "}");
+}
+
+static void add_strip(Body body, const Stmt *strip) {
+    const Stage *stage = body.kernel->stage;
+    const char *counter = print(&body, scalar(stage->counters[0]));
+    if (strip->low || strip->high)
+        add_line(body.text, body.depth, "FOR_STRIP_IN (%s, %s, %s) {", counter,
+                 print(&body, strip->low ? strip->low : stage->low[0]),
+                 print(&body, strip->high ? strip->high : stage->high[0]));
+    else
+        add_line(body.text, body.depth, "FOR_STRIP (%s) {", counter);
+    body.depth++;
+    add_declarations(&body, strip);
+    body.depth--;
+    add_block(body, strip->body);
+    add_line(body.text, body.depth, "}");
+}
+
+static bool has_only_counters(const Expr *reference) {
+    const List *parts = reads_of(&(Stmt){.target = reference});
+    FOR_ALL (const Expr, part, parts)
+        if (part->var->kind != VAR_COUNTER && part->var->kind != VAR_PARAMETER)
+            return false;
+    return true;
+}
+
+/* Of each input that a loop steps through, an element at the work-item's own point. */
+static List *streamed_elements(const Body *body, const Stmt *loop) {
+    const Stage *stage = body->kernel->stage;
+    List *elements = list_new();
+    if (stage->plan.axes == 0)
+        return elements;
+    Map *seen = map_of_pointers();
+    Map *written = written_in(loop->body);
+    FOR_ALL (const Stmt, stmt, all_statements(loop->body))
+        FOR_ALL (const Expr, read, loop_at(stmt) == loop ? reads_of(stmt) : list_new()) {
+            if (read->var->store != STORE_MEMORY || (map_has(written, read->var)) ||
+                read->count < 2 || !has_only_counters(read) || !mentions(read, loop->counter) ||
+                read->args[0] != scalar(stage->counters[0]))
+                continue;
+            if (read->count > 2 && stage->counters[1] &&
+                read->args[1] != scalar(stage->counters[1]))
+                continue;
+            if (g_hash_table_add(seen, read->var))
+                list_add(elements, read);
+        }
+    return elements;
+}
+
+static void add_fetches(Body body, const Stmt *loop) {
+    const List *elements = streamed_elements(&body, loop);
+    if (elements->count == 0 || loop == body.kernel->divided || !is_level_loop(loop) ||
+        is_sweep(loop))
+        return;
+    Var *distance = var_new("", 0, VAR_PARAMETER, INT4);
+    take_name(body.printer.names, distance, "FETCH_AHEAD");
+    const Expr *later = (loop->downward ? minus : plus)(scalar(loop->counter), scalar(distance));
+    add_line(body.text, ++body.depth, "if (FETCH_AHEAD && %s %s %s)", print(&body, later),
+             loop->downward ? ">=" : "<=", print(&body, loop->downward ? loop->low : loop->high));
+    add_line(body.text, ++body.depth, "FOR_STRIP (%s) {",
+             print(&body, scalar(body.kernel->stage->counters[0])));
+    FOR_ALL (const Expr, element, elements)
+        add_line(body.text, body.depth + 1, "FETCH(%s);",
+                 print(&body, substituted(element, loop->counter, later)));
+    add_line(body.text, body.depth, "}");
+}
+
+static void add_do(Body body, const Stmt *loop) {
+    body.printer.names = names_new(body.printer.names);
+    const char *counter = give_name(body.printer.names, loop->counter, loop->counter->name);
+    const char *low = print(&body, loop->low), *high = print(&body, loop->high);
+    if (is_sweep(loop))
+        add_line(body.text, body.depth, "UNROLL_COLUMN(%s)",
+                 print(&body, span(loop->low, loop->high)));
+    else if (is_level_loop(loop))
+        add_line(body.text, body.depth, "UNROLL_PASSES");
+    if (loop == body.kernel->divided) {
+        add_line(body.text, body.depth, "for (int level = 0; level < ITEM_LEVELS; level++) {");
+        add_line(body.text, body.depth + 1, "const int %s = %s + (int)part * ITEM_LEVELS + level;",
+                 counter, low);
+        add_line(body.text, body.depth + 1, "if (%s > %s)", counter, high);
+        add_line(body.text, body.depth + 2, "break;");
+    } else if (loop->downward) {
+        add_line(body.text, body.depth, "for (int %s = %s; %s >= %s; %s--) {", counter, high,
+                 counter, low, counter);
+    } else {
+        add_line(body.text, body.depth, "for (int %s = %s; %s <= %s; %s++) {", counter, low,
+                 counter, high, counter);
+    }
+    add_fetches(body, loop);
+    add_block(body, loop->body);
+    add_line(body.text, body.depth, "}");
+}
+
+static void add_block(Body body, const List *block) {
+    body.depth++;
+    FOR_ALL (const Stmt, stmt, block) {
+        if (stmt->kind != STMT_STRIP) {
+            if (stmt->line < *body.line || stmt->line > *body.line + 10)
+                add_line(body.text, body.depth, "/* line %d */", stmt->line);
+            *body.line = stmt->line;
+        }
+        if (stmt->kind == STMT_ASSIGN) {
+            add_assignment(&body, stmt);
+        } else if (stmt->kind == STMT_IF) {
+            add_if(body, stmt, "");
+        } else if (stmt->kind == STMT_WHILE) {
+            add_line(body.text, body.depth, "while (%s) {", print(&body, stmt->value));
+            add_block(body, stmt->body);
+            add_line(body.text, body.depth, "}");
+        } else {
+            (stmt->kind == STMT_DO ? add_do : add_strip)(body, stmt);
+        }
+    }
+}
+
+/* A scalar is declared by its first assignment if the rest of that block holds all its uses. */
+static void place_declaration(Body *body, const Var *var) {
+    const Stmt *first = list_at(body->writes, var)->items[0];
+    if (first && first->order == var->first_use && var->rank == 0 && var->store != STORE_LANES &&
+        !mentions(first->value, var)) {
+        const List *block = !first->parent      ? body->kernel->body
+                            : is_in_else(first) ? first->parent->other
+                                                : first->parent->body;
+        if (var->last_use <= ((Stmt *)list_last(block))->end) {
+            g_hash_table_add(body->declares, (void *)first);
+            return;
+        }
+    }
+    while (first && (first->kind != STMT_STRIP || var->store != STORE_POINT))
+        first = first->parent;
+    list_add(list_at(body->opening, first), var);
+}
+
+void add_body(GString *text, const Printer *printer, const Kernel *kernel, int depth) {
+    Body body = {text,
+                 *printer,
+                 kernel,
+                 writes_by_var(all_statements(kernel->body)),
+                 map_of_pointers(),
+                 map_of_pointers(),
+                 depth,
+                 &(int){G_MAXINT}};
+    FOR_ALL (const Var, var, kernel->locals)
+        place_declaration(&body, var);
+    add_declarations(&body, NULL);
+    body.depth--;
+    add_block(body, kernel->body);
+}

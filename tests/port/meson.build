@@ -1,0 +1,3 @@
+foreach name : ['examples', 'language', 'refusals']
+  tests += {'port-' + name: {'sources': files(name + '.c', 'generator.c', '../folder/edit.c')}}
+endforeach
