@@ -95,6 +95,8 @@ static int wait_for_lock(void *data, int tries) {
 static PmStore *open_file(const char *file, const char *path, PmStoreMode mode, GError **error) {
     g_autoptr(PmStore) store = g_new0(PmStore, 1);
     store->path = g_strdup(path);
+    /* Counting memory takes a lock for each allocation. Only the first call has an effect. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     /* A reader too may have to roll back what a killed writer left. */
     const int flags = SQLITE_OPEN_READWRITE | (mode == PM_STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {

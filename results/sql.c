@@ -191,10 +191,14 @@ void pm_sql_append(GString *sql, const char *format, ...) {
     sqlite3_free(text);
 }
 
+/* Loops ask for the same names row after row, so the search starts where a name was last found. */
 static int column_index(PmQuery *row, const char *name) {
-    for (int i = 0; i < sqlite3_column_count(row); i++)
-        if (g_str_equal(sqlite3_column_name(row, i), name))
-            return i;
+    static _Thread_local int found_at[509];
+    int *const last = &found_at[GPOINTER_TO_SIZE(name) % G_N_ELEMENTS(found_at)];
+    const int count = sqlite3_column_count(row);
+    for (int step = 0; step < count; step++)
+        if (g_str_equal(sqlite3_column_name(row, (*last + step) % count), name))
+            return *last = (*last + step) % count;
     g_error("the query has no column '%s'", name);
 }
 

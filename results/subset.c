@@ -68,7 +68,8 @@ static bool check_member(PmStore *store, const char *key, GError **error) {
     static const char keys[] =
         "SELECT key FROM runs, json_each(environment)"
         " UNION ALL SELECT key FROM problems, json_each(json_patch(params, traits))"
-        " UNION ALL SELECT key FROM cases, json_each(json_patch(json_patch(settings, readings),"
+        " UNION ALL SELECT key FROM (SELECT * FROM cases ORDER BY rowid DESC LIMIT -1),"
+        " json_each(json_patch(json_patch(settings, readings),"
         " ifnull(json_extract(readings, '$.counters'), '{}')))";
     g_autofree char *find = g_strdup_printf("SELECT 1 FROM (%s) WHERE key = ?", keys);
     if (pm_sql_fetch_integer(store, find, "t", key))
