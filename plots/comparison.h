@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plots/table.h"
-#include "results/compare.h"
+#include "results/compare/compare.h"
 
 /* What differs between the sides, a table of the pairs, and the summary. CSV and JSON are the table
  * alone, with every figure; their prose goes to `aside` as text. */

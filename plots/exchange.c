@@ -1,6 +1,6 @@
 #include "plots/exchange.h"
 
-#include "plots/show.h"
+#include "plots/queries.h"
 
 /* Its tools need a time in every entry, so cases that are not ok are only counted. */
 static const char context_sql[] =

@@ -3,10 +3,6 @@
 #include "core/embedded.h"
 #include "plots/units.h"
 
-static void add_ratio(PmTable *table, double ratio) {
-    pm_table_add_measure(table, ratio, g_strdup_printf("%.2f×", ratio));
-}
-
 PmTable *pm_means_table(PmStore *store, const char *workload) {
     static const char *const names[] = {"inputs", "device_name", "variant_name", "short_run",
                                         "counted"};
@@ -20,8 +16,8 @@ PmTable *pm_means_table(PmStore *store, const char *workload) {
         const double mean = pm_row_real(row, "throughput");
         pm_table_add_measure(table, mean,
                              pm_number_text(mean, pm_row_text(row, "throughput_unit")));
-        add_ratio(table, pm_row_real(row, "peer_ratio"));
-        add_ratio(table, pm_row_real(row, "least_ratio"));
+        pm_table_add_ratio(table, pm_row_real(row, "peer_ratio"));
+        pm_table_add_ratio(table, pm_row_real(row, "least_ratio"));
     }
     return table;
 }

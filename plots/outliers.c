@@ -1,6 +1,6 @@
 #include "plots/outliers.h"
 
-#include "plots/columns.h"
+#include "plots/queries.h"
 
 bool pm_show_outliers(PmStore *store, PmFormat format, FILE *stream, bool *found, GError **error) {
     g_autoptr(PmQuery) facts = pm_sql_query(store, "SELECT * FROM outlier_facts", "");

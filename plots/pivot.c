@@ -1,6 +1,6 @@
 #include "plots/pivot.h"
 
-#include "plots/show.h"
+#include "plots/queries.h"
 #include "plots/units.h"
 #include "results/subset.h"
 
@@ -21,7 +21,7 @@ static char *with_unit(const char *key, double value, const char *throughput_uni
     if (g_str_has_suffix(key, "fraction"))
         return pm_percent_text(value);
     if (g_str_equal(key, "peer_ratio"))
-        return g_strdup_printf("%.2f×", value);
+        return pm_ratio_text(value);
     if (g_str_equal(key, "memory_roof") || g_str_equal(key, "arithmetic_roof"))
         return pm_number_text(value / 1e9, *key == 'm' ? "GB/s" : "GFLOP/s");
     g_autofree char *per_joule = pm_per_joule_unit(throughput_unit);

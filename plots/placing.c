@@ -1,7 +1,5 @@
 #include "plots/placing.h"
 
-#include <math.h>
-
 #include "core/embedded.h"
 #include "plots/units.h"
 #include "results/published.h"
@@ -31,11 +29,6 @@ void pm_load_placings(PmStore *store) {
     pm_sql_script(store, pm_embedded("plots/placing.sql"));
 }
 
-static void add_ratio(PmTable *table, double ratio) {
-    g_autofree char *number = pm_number_text(ratio, "");
-    pm_table_add_measure(table, ratio, g_strconcat(number, "×", NULL));
-}
-
 PmTable *pm_placings_table(PmStore *store) {
     g_auto(GStrv) names = pm_sql_fetch_texts(
         store,
@@ -61,7 +54,7 @@ PmTable *pm_placings_table(PmStore *store) {
             pm_table_add_measure(table, throughput,
                                  pm_number_text(throughput, pm_row_text(cell, "throughput_unit")));
         }
-        add_ratio(table, pm_row_real(cell, "cell"));
+        pm_table_add_ratio(table, pm_row_real(cell, "cell"));
     }
     return table;
 }

@@ -2,8 +2,7 @@
 
 #include "core/embedded.h"
 #include "core/names.h"
-#include "plots/columns.h"
-#include "plots/show.h"
+#include "plots/queries.h"
 
 typedef struct {
     size_t count;

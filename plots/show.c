@@ -4,6 +4,7 @@
 
 #include "plots/means.h"
 #include "plots/placing.h"
+#include "plots/queries.h"
 #include "plots/units.h"
 #include "results/cases.h"
 
@@ -13,36 +14,6 @@ enum { MOST_DEVICES_NAMED = 16 };
     "iif((SELECT min(run) <> max(run) FROM shown), substr(run, 1, 8), NULL) AS short_run"
 
 static const unsigned case_styles = PM_TABLE_GROUPED | PM_TABLE_REMARKS | PM_TABLE_SPARSE;
-
-void pm_table_add_column(PmTable *table, PmQuery *row, int column) {
-    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
-        pm_table_add_real(table, sqlite3_column_double(row, column));
-    else if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
-        pm_table_add_integer(table, sqlite3_column_int64(row, column));
-    else
-        pm_table_add_text(table, (const char *)sqlite3_column_text(row, column));
-}
-
-PmTable *pm_table_for_query(PmQuery *query) {
-    const int width = sqlite3_column_count(query);
-    g_autofree const char **names = g_new0(const char *, (size_t)width + 1);
-    for (int i = 0; i < width; i++)
-        names[i] = sqlite3_column_name(query, i);
-    return pm_table_new(names);
-}
-
-void pm_show_query(PmStore *store, PmQuery *query, unsigned styles, PmFormat format, FILE *stream) {
-    if (!query)
-        return;
-    g_autoptr(PmTable) table = pm_table_for_query(query);
-    pm_table_set_style(table, styles);
-    while (pm_sql_next(store, query)) {
-        for (int i = 0; i < sqlite3_column_count(query); i++)
-            pm_table_add_column(table, query, i);
-        pm_table_flush(table, format, stream);
-    }
-    pm_table_write(table, format, stream);
-}
 
 static PmQuery *query_cases(PmStore *store, const char *workload) {
     return pm_sql_query(store,
@@ -119,8 +90,7 @@ PmTable *pm_times_table(PmStore *store, const char *workload, size_t most_rows) 
         const double total = pm_row_real(row, "total_seconds");
         pm_table_add_measure(table, total, pm_scaled_text(total, "s"));
         add_roof(table, row);
-        const double ratio = pm_row_real(row, "peer_ratio");
-        pm_table_add_measure(table, ratio, g_strdup_printf("%.2f×", ratio));
+        pm_table_add_ratio(table, pm_row_real(row, "peer_ratio"));
         add_remark(table, row);
     }
     return table;

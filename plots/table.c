@@ -56,6 +56,10 @@ void pm_table_add_real(PmTable *table, double real) {
     pm_table_add_measure(table, real, pm_number_text(real, ""));
 }
 
+void pm_table_add_ratio(PmTable *table, double ratio) {
+    pm_table_add_measure(table, ratio, pm_ratio_text(ratio));
+}
+
 void pm_table_set_style(PmTable *table, unsigned styles) {
     table->styles = styles;
 }

@@ -26,6 +26,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmTable, pm_table_free)
 void pm_table_add_text(PmTable *table, const char *text);
 void pm_table_add_integer(PmTable *table, gint64 integer);
 void pm_table_add_real(PmTable *table, double real);
+void pm_table_add_ratio(PmTable *table, double ratio);
 
 /* A number that people read as `shown`, such as "1.20 ms", which this frees. */
 void pm_table_add_measure(PmTable *table, double real, char *shown);

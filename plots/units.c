@@ -37,3 +37,7 @@ char *pm_per_joule_unit(const char *throughput_unit) {
     return g_strdup_printf("%.*s%s/J", (int)(strlen(throughput_unit) - suffix), throughput_unit,
                            suffix ? "" : "·s");
 }
+
+char *pm_ratio_text(double ratio) {
+    return g_strdup_printf(ratio > 0 && ratio < 0.1 ? "%#.2g×" : "%.2f×", ratio);
+}

@@ -12,3 +12,6 @@ char *pm_percent_text(double fraction);
 
 /* "GB/J" for "GB/s". */
 char *pm_per_joule_unit(const char *throughput_unit);
+
+/* "1.25×", with at least two digits. */
+char *pm_ratio_text(double ratio);

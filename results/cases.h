@@ -7,7 +7,7 @@
 /* Fills the temporary table `shown` with the selected rows of `results`, in the order of its rowid:
  * problem by problem, as they were run. It adds:
  *   problem_name  "rs.encode k=10 m=4 size=48MiB"; params_name is the same without the workload
- *   device_name   "cuda:0", with its hardware or host where the selection has several so named
+ *   device_name   "cuda:0", with its hardware or else its host, unless it is one host's only one
  *   variant_name  "tuned", with the given settings that tell it from its like: "tuned threads=1"
  * It is a usage error if there are no cases, unless the subset is_empty. */
 bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error);

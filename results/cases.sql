@@ -18,7 +18,8 @@ FROM (SELECT problem, workload, min(rowid) AS first,
 
 INSERT INTO device_names
 SELECT device, hardware, host, first,
-       device || CASE WHEN count(*) OVER (PARTITION BY device) = 1 THEN ''
+       device || CASE WHEN min(host) OVER () = max(host) OVER ()
+                           AND count(*) OVER (PARTITION BY device) = 1 THEN ''
                       WHEN count(*) OVER (PARTITION BY device, hardware) = 1 THEN ' ' || hardware
                       ELSE ' on ' || host END
 FROM (SELECT device, hardware, host, min(rowid) AS first FROM picked GROUP BY 1, 2, 3);

@@ -1,7 +1,8 @@
 #include "results/runs.h"
 #include "harness/cli/cli.h"
-#include "plots/show.h"
+#include "plots/queries.h"
 #include "results/published.h"
+#include "results/subset.h"
 
 static char *new_label;
 static gboolean deletes;

@@ -1,8 +1,7 @@
 #include "harness/cli/cli.h"
 #include "harness/survey/fleet.h"
-#include "plots/columns.h"
 #include "plots/escape.h"
-#include "plots/show.h"
+#include "plots/queries.h"
 
 static gboolean lists_devices;
 

@@ -3,8 +3,7 @@
 #include "harness/parent/child.h"
 #include "harness/parent/environment.h"
 #include "harness/parent/runner.h"
-#include "plots/columns.h"
-#include "plots/show.h"
+#include "plots/queries.h"
 
 static PmSelection selection;
 static char *time_text;

@@ -1,5 +1,5 @@
 #include "plots/report/pages.h"
-#include "results/compare.h"
+#include "results/compare/compare.h"
 
 static const PmPlot tracks = {
     pm_draw_tracks,
@@ -17,6 +17,7 @@ static void judge(PmStore *store, const char *earlier, const char *later) {
         a && b ? pm_comparison_new(store, a, b, PM_DEFAULT_THRESHOLD, NULL) : NULL;
     g_autoptr(PmQuery) insert =
         pm_sql_query(store, "INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", "");
+    pm_sql_script(store, "BEGIN");
     for (guint i = 0; comparison && i < comparison->pairs->len; i++) {
         const PmPair *pair = &g_array_index(comparison->pairs, PmPair, i);
         const PmJudgement *time = &pair->times[PM_TIME_KERNEL];
@@ -27,6 +28,7 @@ static void judge(PmStore *store, const char *earlier, const char *later) {
                       time->low, time->high);
         pm_sql_next(store, insert);
     }
+    pm_sql_script(store, "COMMIT");
 }
 
 void pm_page_history(PmSite *site) {

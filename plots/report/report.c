@@ -1,8 +1,8 @@
 #include "plots/report/report.h"
 
 #include "core/embedded.h"
-#include "plots/columns.h"
 #include "plots/portability.h"
+#include "plots/queries.h"
 #include "plots/report/nodes.h"
 #include "plots/report/pages.h"
 #include "results/cases.h"

@@ -54,7 +54,7 @@ enum { PM_MOST_ROWS = 5000 };
 bool pm_site_table(PmSite *site, const char *name, const char *caption, PmTable *table,
                    PmQuery *data);
 
-/* The same for a query as above (plots/columns.h). */
+/* The same for a query as above (plots/queries.h). */
 bool pm_site_query(PmSite *site, const char *name, const char *caption, const char *sql,
                    const char *argument);
 

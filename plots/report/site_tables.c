@@ -1,8 +1,7 @@
 /* Tables on a page, and in files. */
 #include "plots/cells.h"
-#include "plots/columns.h"
+#include "plots/queries.h"
 #include "plots/report/site.h"
-#include "plots/show.h"
 
 /* LaTeX cannot break a tabular, so each has a page's worth. */
 enum { LATEX_ROWS = 40 };

@@ -1,11 +1,11 @@
 /* Pairing cases, and judging them. */
-#include "results/compare.h"
+#include "results/compare/compare.h"
 
 #include <math.h>
 
 #include "core/numbers.h"
+#include "results/compare/verdict.h"
 #include "results/statistics.h"
-#include "results/verdict.h"
 #include "tests/results/made_up.h"
 
 /* These columns of each pair, as JSON arrays. */

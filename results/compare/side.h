@@ -1,7 +1,7 @@
 /* One side of a comparison: its cases, each pooled over the runs that repeat it. */
 #pragma once
 
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
 #include "results/subset.h"
 
 /* What is known of how a case ran. Each kind is a PmValues of texts. */

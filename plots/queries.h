@@ -1,8 +1,14 @@
-/* Queries whose numbers people read with their units. */
+/* The rows of queries as tables: as they are, or with units for people. */
 #pragma once
 
 #include "plots/table.h"
 #include "results/sql.h"
+
+/* Appends a value of the current row, as a number or as text. */
+void pm_table_add_column(PmTable *table, PmQuery *row, int column);
+
+/* Writes every row of a query, under its columns' names. */
+void pm_show_query(PmStore *store, PmQuery *query, unsigned styles, PmFormat format, FILE *stream);
 
 /* Adds number_text(x, unit), scaled_text(x, unit) and percent_text(x), as in plots/units.h, and
  * per_joule_unit(unit). NULL gives NULL. */

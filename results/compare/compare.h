@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "results/side.h"
+#include "results/compare/side.h"
 
 #define PM_DEFAULT_THRESHOLD 0.03
 

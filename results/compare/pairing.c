@@ -1,4 +1,4 @@
-#include "results/pairing.h"
+#include "results/compare/pairing.h"
 
 /* Cases of A and of B that nothing has told apart yet. */
 typedef struct {

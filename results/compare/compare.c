@@ -1,12 +1,12 @@
-#include "results/compare.h"
+#include "results/compare/compare.h"
 
 #include <math.h>
 
-#include "results/fit.h"
+#include "results/compare/fit.h"
+#include "results/compare/pairing.h"
+#include "results/compare/verdict.h"
 #include "results/median.h"
-#include "results/pairing.h"
 #include "results/statistics.h"
-#include "results/verdict.h"
 
 /* Clocks that differ by less are taken as equal. */
 #define CLOCK_TOLERANCE 0.02

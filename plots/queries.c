@@ -1,8 +1,37 @@
-#include "plots/columns.h"
+#include "plots/queries.h"
 
 #include "plots/cells.h"
-#include "plots/show.h"
 #include "plots/units.h"
+
+void pm_table_add_column(PmTable *table, PmQuery *row, int column) {
+    if (sqlite3_column_type(row, column) == SQLITE_FLOAT)
+        pm_table_add_real(table, sqlite3_column_double(row, column));
+    else if (sqlite3_column_type(row, column) == SQLITE_INTEGER)
+        pm_table_add_integer(table, sqlite3_column_int64(row, column));
+    else
+        pm_table_add_text(table, (const char *)sqlite3_column_text(row, column));
+}
+
+static PmTable *table_for_query(PmQuery *query) {
+    const int width = sqlite3_column_count(query);
+    g_autofree const char **names = g_new0(const char *, (size_t)width + 1);
+    for (int i = 0; i < width; i++)
+        names[i] = sqlite3_column_name(query, i);
+    return pm_table_new(names);
+}
+
+void pm_show_query(PmStore *store, PmQuery *query, unsigned styles, PmFormat format, FILE *stream) {
+    if (!query)
+        return;
+    g_autoptr(PmTable) table = table_for_query(query);
+    pm_table_set_style(table, styles);
+    while (pm_sql_next(store, query)) {
+        for (int i = 0; i < sqlite3_column_count(query); i++)
+            pm_table_add_column(table, query, i);
+        pm_table_flush(table, format, stream);
+    }
+    pm_table_write(table, format, stream);
+}
 
 static char *percent_text(double number, G_GNUC_UNUSED const char *unit) {
     return number == 0 ? g_strdup("0") : pm_percent_text(number);
@@ -42,13 +71,13 @@ static char *measure_text(double number, const char *bracketed) {
     if (g_str_equal(unit, "fraction"))
         return percent_text(number, NULL);
     if (g_str_equal(unit, "ratio"))
-        return g_strdup_printf("%.2f×", number);
+        return pm_ratio_text(number);
     return (g_str_equal(unit, "s") || g_str_equal(unit, "J") ? pm_scaled_text
                                                              : pm_number_text)(number, unit);
 }
 
 PmTable *pm_query_table(PmStore *store, PmQuery *query) {
-    PmTable *table = query ? pm_table_for_query(query) : PM_TABLE_NEW("");
+    PmTable *table = query ? table_for_query(query) : PM_TABLE_NEW("");
     pm_table_set_style(table, PM_TABLE_SPARSE);
     while (pm_sql_next(store, query))
         for (int i = 0; i < (int)table->width; i++) {

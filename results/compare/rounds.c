@@ -1,4 +1,4 @@
-#include "results/rounds.h"
+#include "results/compare/rounds.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Finding each case's counterpart. */
 #pragma once
 
-#include "results/compare.h"
+#include "results/compare/compare.h"
 
 /* Appends a PmPair, with only its cases set, for each couple and for each case that has no
  * counterpart. `across_variants` pairs cases whatever their variants. */

@@ -1,8 +1,8 @@
-#include "results/verdict.h"
+#include "results/compare/verdict.h"
 
 #include <math.h>
 
-#include "results/fit.h"
+#include "results/compare/fit.h"
 #include "results/median.h"
 #include "results/statistics.h"
 

@@ -5,7 +5,7 @@
  * does, and its rounds narrow them where the state varied within a side or within a repeat. */
 #pragma once
 
-#include "results/side.h"
+#include "results/compare/side.h"
 
 /* The weighted squares that slopes s leave: squares - 2 moments.s + s.products.s. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "results/side.h"
+#include "results/compare/side.h"
 
 #include "core/embedded.h"
 
@@ -127,7 +127,7 @@ PmSide *pm_side_load(PmStore *store, const PmSubset *subset) {
         "");
     g_autoptr(PmRoundReader) rounds = pm_round_reader_new(store);
     g_autofree char *sql = g_strdup_printf("%s WHERE %s ORDER BY started_at, run, position",
-                                           pm_embedded("results/side.sql"), subset->cases);
+                                           pm_embedded("results/compare/side.sql"), subset->cases);
     g_autoptr(PmQuery) row = pm_sql_query(store, sql, "");
     Loader loader = {store, side, by_identity, members, rounds, NULL};
     while (pm_sql_next(store, row))

@@ -1,4 +1,4 @@
-#include "results/fit.h"
+#include "results/compare/fit.h"
 
 #include <math.h>
 
@@ -57,15 +57,19 @@ static Span take_run(Span *rest) {
     return run;
 }
 
+static bool share_fact(const PmPooled *const cases[2], const char *key) {
+    return g_strcmp0(pm_values_text(cases[0]->facts[PM_FACTS_DEVICE], key),
+                     pm_values_text(cases[1]->facts[PM_FACTS_DEVICE], key)) == 0;
+}
+
 /* On other hardware, a faster reference is part of the difference that is asked about. */
 bool pm_share_references(const PmPooled *const cases[2]) {
     for (size_t side = 0; side < 2; side++)
         for (guint i = 0; i < cases[side]->rounds->len; i++)
             if (!g_array_index(cases[side]->rounds, PmRound, i).has_references)
                 return false;
-    return g_str_equal(cases[0]->part, cases[1]->part) &&
-           g_strcmp0(pm_values_text(cases[0]->facts[PM_FACTS_DEVICE], "unit"),
-                     pm_values_text(cases[1]->facts[PM_FACTS_DEVICE], "unit")) == 0;
+    return g_str_equal(cases[0]->part, cases[1]->part) && share_fact(cases, "unit") &&
+           share_fact(cases, "hardware");
 }
 
 static double square(double value) {
