@@ -125,9 +125,12 @@ static void explore(Contest *contest, double seconds, PmFinding *finding) {
     const double start = pm_now();
     for (finding->tried = 1; finding->tried < finding->points; finding->tried++) {
         const double spent = pm_now() - start;
-        if ((pm_search_is_done(search) && !contest->trials->is_exhaustive) || spent > seconds ||
-            pm_interrupted())
+        if ((pm_search_is_done(search) && !contest->trials->is_exhaustive) || pm_interrupted())
             break;
+        if (spent > seconds) {
+            contest->trials->cut_short++;
+            break;
+        }
         const size_t point = pm_search_next(search);
         const double pace = (spent + USUAL_TRIAL_SECONDS) / (double)finding->tried;
         if (!foreseen[point] && contest->trials->worker && pays_to_compile_ahead(contest))

@@ -20,6 +20,7 @@ typedef struct {
     bool is_exhaustive;
     FILE *log;              /* gets a line for each trial; or NULL */
     double explore_seconds; /* so far, of all cases */
+    size_t cut_short;       /* searches that their time ended */
 } PmTrials;
 
 /* The header of the log. */

@@ -141,6 +141,10 @@ bool pm_plan_tuning(PmPlan *plan, PmStore *store, double seconds, FILE *log, GEr
         pm_finding_clear(&finding);
     }
     g_clear_pointer(&trials.worker, pm_child_stop);
+    if (trials.cut_short > 0)
+        fprintf(stderr,
+                "portmark: %zu of %u searches ran out of time; a longer --time may find more\n",
+                trials.cut_short, count);
     for (guint i = 0; i < count; i++)
         add_foreign(plan, store, plan->cases->pdata[i]);
     g_ptr_array_sort(plan->cases, by_problem);

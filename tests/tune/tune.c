@@ -56,7 +56,8 @@ static void needs_every_round_and_the_same_driver(void) {
 }
 
 static void reports_gains_and_losses(void) {
-    portmark_ok("tune " KNOBS " --set manner=honest --time 1e-6");
+    assert_contains(portmark("tune " KNOBS " --set manner=honest --time 1e-6").err,
+                    "1 of 1 searches ran out");
     change("UPDATE devices SET hardware = 'Other'");
     portmark_ok("tune " KNOBS " --set manner=honest");
     portmark_ok("report -o site");

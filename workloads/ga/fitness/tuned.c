@@ -37,8 +37,8 @@ static bool choose_shape(PmJob *job, Tuned *tuned, size_t steps, size_t local_wo
     size_t batch = USUAL_BATCH;
     while (batch > 1 && batch * (steps * row_words + 1) > MIN(local_words, USUAL_WORDS))
         batch /= 2;
-    tuned->group =
-        pm_job_group(job, info->is_cpu ? USUAL_BATCH : usual_group(job->problem->state, batch));
+    tuned->group = pm_job_group(job, info->is_cpu ? MAX(pm_values_count(job->settings, "batch"), 1)
+                                                  : usual_group(job->problem->state, batch));
     while (tuned->group % batch)
         batch /= 2;
     tuned->batch = pm_job_knob(job, "batch", batch);
