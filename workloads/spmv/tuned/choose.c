@@ -96,7 +96,7 @@ static bool may_pay_to_sweep(const PmJob *job) {
     const PmDeviceInfo *info = job->device->info;
     if (info->is_cpu)
         return matrix->columns * pm_type_bytes(matrix->real) >= 7 * PM_MIB;
-    return info->max_group >= SPMV_CHUNK && matrix->entries >= 1 << 20;
+    return info->max_group >= SPMV_CHUNK && matrix->entries >= 1 << 18;
 }
 
 static bool plan_best(PmJob *job, GError **error) {

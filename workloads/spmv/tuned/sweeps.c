@@ -10,6 +10,7 @@ enum {
     CPU_SPREAD = 16,
     ITEMS_ON_A_UNIT = 1024,
     SMALL_PANELS_ON_A_UNIT = 4,
+    FEW_ENTRIES = 1 << 20, /* below this, several panels on a unit would cut too many rows */
     GPU_LINE_BYTES = 128
 };
 
@@ -80,7 +81,8 @@ static SpmvSweeps for_groups(PmJob *job, double miss_ratio) {
     const PmDeviceInfo *info = job->device->info;
     const size_t real_bytes = pm_type_bytes(job->problem->real);
     const bool large = shares_lines(job, miss_ratio) && is_roomy(job);
-    const size_t together = large ? 1 : SMALL_PANELS_ON_A_UNIT;
+    const bool few = spmv_matrix(job->problem)->entries < FEW_ENTRIES && !info->is_cpu;
+    const size_t together = large || few ? 1 : SMALL_PANELS_ON_A_UNIT;
     const size_t group = pm_round_up(pm_job_group(job, ITEMS_ON_A_UNIT / together), SPMV_CHUNK);
     const size_t slots = spmv_panel_slots(job, (large ? LARGE_PANEL : SMALL_PANEL) / real_bytes,
                                           large ? ROOMY_UNIT : info->local_bytes);
