@@ -88,8 +88,8 @@ install_subdir('docs', strip_directory: true, install_dir: get_option('datadir')
 executable('read-matrix', 'ci/targets/read_matrix.c', dependencies: library, export_dynamic: true)
 
 if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
-  executable('fuzz', fuzz_sources, link_whole: parts[0], dependencies: libraries, export_dynamic: true,
-             link_args: '-fsanitize=fuzzer', build_by_default: false)
+  executable('fuzz', fuzz_sources, link_whole: parts[0], link_with: port, dependencies: libraries,
+             export_dynamic: true, link_args: '-fsanitize=fuzzer', build_by_default: false)
 endif
 
 built_modules = []

@@ -5,6 +5,8 @@
 #include "harness/planning/plan.h"
 #include "harness/planning/sweep.h"
 #include "harness/survey/fleet.h"
+#include "port/support.h"
+#include "port/translate.h"
 #include "results/archive.h"
 #include "results/cases.h"
 #include "results/merge.h"
@@ -154,11 +156,27 @@ static bool read_manifest(const char *text, size_t bytes, GError **error) {
     return is_planned;
 }
 
+/* The first line may name the routine after a `!`. `port` asks gfortran between the two passes,
+ * which would be too slow here, so a fault counts only if `portmark port` shows it too. */
+static bool read_fortran(const char *text, UNUSED size_t bytes, GError **error) {
+    g_autofree char *source = g_strdelimit(g_strdup(text), "\r", '\n');
+    g_autofree char *routine =
+        *source == '!' ? g_strndup(source + 1, strcspn(source + 1, "\n")) : NULL;
+    Translation translation = {FUZZ_FILE, source, .routine = routine};
+    int line = 0;
+    g_autofree char *reason = attempt(check_limits, &translation, &line);
+    if (!reason)
+        reason = attempt(translate, &translation, &line);
+    g_free(translation.kernel);
+    g_free(translation.manifest);
+    g_free(translation.account);
+    return !reason || pm_fail(error, PM_ERROR_USAGE, "%d: %s", line, reason);
+}
+
 const Parser parsers[] = {
-    {"market", read_market},     {"network", read_network},
-    {"clinfo", read_clinfo},     {"suite", read_suite},
-    {"runs", read_runs},         {"archive", read_archive},
-    {"manifest", read_manifest}, {0},
+    {"market", read_market},     {"network", read_network}, {"clinfo", read_clinfo},
+    {"suite", read_suite},       {"runs", read_runs},       {"archive", read_archive},
+    {"manifest", read_manifest}, {"fortran", read_fortran}, {0},
 };
 
 bool parser_accepts(const Parser *parser, const void *data, size_t bytes) {
