@@ -116,13 +116,13 @@ static void compile_ahead(const Contest *contest, const PmSpace *space, const Pm
 }
 
 static void explore(Contest *contest, double seconds, PmFinding *finding) {
+    const double start = pm_now();
     const Candidate defaults = g_array_index(contest->candidates, Candidate, 0);
     g_autoptr(PmSpace) space = pm_space_new(case_of(contest), defaults.used);
     g_autoptr(PmSearch) search = pm_search_new((PmAxis *)space->axes->data, space->axes->len);
     pm_search_tell(search, pm_search_next(search), defaults.seconds);
     finding->points = pm_search_size(search);
     g_autofree bool *foreseen = g_new0(bool, finding->points);
-    const double start = pm_now();
     for (finding->tried = 1; finding->tried < finding->points; finding->tried++) {
         const double spent = pm_now() - start;
         if ((pm_search_is_done(search) && !contest->trials->is_exhaustive) || pm_interrupted())
@@ -198,7 +198,7 @@ PmFinding pm_try_knobs(PmTrials *trials, size_t position, PmValues *earlier, dou
         contest.timeout =
             MIN(contest.timeout, PATIENCE_SECONDS + PATIENCE_FACTOR * (ready - start));
         explore(&contest, seconds, &finding);
-        trials->explore_seconds += pm_now() - ready;
+        trials->explore_seconds += MIN(pm_now() - ready, seconds);
         enter_earlier(&contest, earlier);
         hold_final(&contest);
     }

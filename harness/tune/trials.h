@@ -19,7 +19,7 @@ typedef struct {
     PmChild *worker; /* started as needed, and kept from case to case; the caller stops it */
     bool is_exhaustive;
     FILE *log;              /* gets a line for each trial; or NULL */
-    double explore_seconds; /* so far, of all cases */
+    double explore_seconds; /* so far, of all cases; not what overran a share */
     size_t cut_short;       /* searches that their time ended */
 } PmTrials;
 

@@ -12,6 +12,7 @@
 
 /* The first case also starts the worker, so it stands for more than one. */
 enum { FIRST_CASES = 3 };
+#define ASSURED_PART 0.4
 
 bool pm_keep_tunable(PmPlan *plan, GError **error) {
     for (guint i = plan->cases->len; i-- > 0;)
@@ -108,15 +109,20 @@ static double knobs_of(const PmPlannedCase *planned) {
 }
 
 /* Loading, the defaults and the final are taken to cost the cases to come what they did so far. The
- * rest of the time is shared by the number of knobs. */
+ * rest of the time is shared by the number of knobs. If that guess was low, the last cases still
+ * get a part of their share of the whole. */
 static double share_of(const PmTrials *trials, guint position, guint count, double spent,
                        double seconds) {
     PmPlannedCase *const *cases = (PmPlannedCase *const *)trials->plan->cases->pdata;
     const double overhead = (spent - trials->explore_seconds) / (position + FIRST_CASES);
-    double knobs = 0;
-    for (guint i = position; i < count; i++)
-        knobs += knobs_of(cases[i]);
-    return (seconds - spent - overhead * (count - position)) * knobs_of(cases[position]) / knobs;
+    double all = 0;
+    double to_come = 0;
+    for (guint i = 0; i < count; i++) {
+        all += knobs_of(cases[i]);
+        to_come += i >= position ? knobs_of(cases[i]) : 0;
+    }
+    const double left = seconds - spent - overhead * (count - position);
+    return knobs_of(cases[position]) * MAX(left / to_come, ASSURED_PART * seconds / all);
 }
 
 bool pm_plan_tuning(PmPlan *plan, PmStore *store, double seconds, FILE *log, GError **error) {

@@ -188,7 +188,8 @@ static void simulates_every_kernel(void) {
         "--set resident=16");
     portmark_ok("new smooth");
     assert_clean(RACES, "", "run ./smooth --set nx=50 --set ny=31");
-    assert_clean(RACES, "", "tune roof.copy --variant tuned --set size=32KiB --time 1e-6");
+    assert_clean(RACES, "",
+                 "tune roof.read --variant tuned --set size=32KiB --set group=64 --set vectors=1");
     assert_suite_was_ok();
     /* Of 3 million values that share nothing, only the first and last group: a wrong answer. */
     g_unsetenv("PORTMARK_OPENCL_LIKE");

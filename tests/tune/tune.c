@@ -31,7 +31,7 @@ static void stores_the_best_right_answer(void) {
 
 static void replaces_values_only_by_better(void) {
     portmark_ok("tune " KNOBS " --set manner=honest");
-    assert_contains(portmark_ok("tune " KNOBS " --set manner=honest --time 1e-6"), "pace=fast");
+    assert_contains(portmark_ok("tune " KNOBS " --set manner=honest --time 1e-9"), "pace=fast");
     g_setenv("KNOBS_PACE", "fast", TRUE);
     assert_contains(portmark_ok("tune " KNOBS " --set manner=honest"), "the defaults");
     g_unsetenv("KNOBS_PACE");
@@ -56,7 +56,7 @@ static void needs_every_round_and_the_same_driver(void) {
 }
 
 static void reports_gains_and_losses(void) {
-    assert_contains(portmark("tune " KNOBS " --set manner=honest --time 1e-6").err,
+    assert_contains(portmark("tune " KNOBS " --set manner=honest --time 1e-9").err,
                     "1 of 1 searches ran out");
     change("UPDATE devices SET hardware = 'Other'");
     portmark_ok("tune " KNOBS " --set manner=honest");

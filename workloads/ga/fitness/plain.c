@@ -36,7 +36,7 @@ static bool prepare(PmJob *job, GError **error) {
     const size_t wanted =
         info->is_cpu ? ga_compute_units(job) : pm_values_count(job->problem->params, "population");
     plain->workers = CLAMP(room, 1, wanted);
-    plain->group = pm_job_group(job, info->is_cpu ? 1 : 32);
+    plain->group = pm_job_group(job, info->is_cpu ? 1 : 16);
     PmProgram *program = pm_job_build(job, PM_FILES("workloads/ga/fitness/plain.cl"), NULL, error);
     return (plain->kernel = pm_job_kernel(job, program, "ga_fitness_by_walking", error)) &&
            (plain->scratch = pm_job_alloc(job, plain->workers * counts_bytes, error)) &&

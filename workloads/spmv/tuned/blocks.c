@@ -85,7 +85,8 @@ static bool plan_kernels(PmJob *job, const Blocks *blocks, GError **error) {
     if (!spmv_plan_program(job, SPMV_TUNED_FILES("workloads/spmv/tuned/blocks.cl"), error,
                            "#define GROUP %zu\n#define SIDE %zu\n#define LANES %zu\n"
                            "#define BATCH %zu\n#define NARROW %d\n#define MIRRORED %d\n",
-                           group, side, lanes, spmv_kernel_knob(job, "unroll", BATCH, 1),
+                           group, side, lanes,
+                           spmv_kernel_knob(job, "unroll", BATCH * spmv_reals_in_8_bytes(job), 1),
                            blocks->narrow, blocks->mirrored))
         return false;
     if (blocks->mirrored && !spmv_on_cpu(job)) {

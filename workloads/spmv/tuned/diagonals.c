@@ -8,7 +8,7 @@ bool spmv_plan_diagonals(PmJob *job, SpmvTiles *tiles, GError **error) {
     const SpmvMatrix *matrix = spmv_matrix(job->problem);
     const size_t longest = MAX(tiles->longest, 1);
     const size_t even_batch = pm_divide_up(longest, pm_divide_up(longest, MOST_UNROLLED));
-    const size_t rows = spmv_item_rows(job, 1, SPMV_BAND);
+    const size_t rows = spmv_item_rows(job, spmv_reals_in_8_bytes(job), SPMV_BAND);
     const PmGrid grid = pm_grid(pm_divide_up(matrix->rows, rows),
                                 pm_job_group(job, spmv_preset(job, GROUP, CPU_GROUP)));
     if (!spmv_tiles_fill(matrix, tiles, error) ||

@@ -50,6 +50,11 @@ static inline size_t spmv_kernel_knob(PmJob *job, const char *name, size_t for_g
     return spmv_on_cpu(job) ? preset : pm_job_knob(job, name, preset);
 }
 
+/* In fp32, a GPU needs twice the loads in flight to move as many bytes. */
+static inline size_t spmv_reals_in_8_bytes(const PmJob *job) {
+    return 8 / pm_type_bytes(job->problem->real);
+}
+
 /* The knob `rows`, rounded down to a power of two. */
 static inline size_t spmv_item_rows(PmJob *job, size_t for_gpu, size_t for_cpu) {
     return (size_t)1 << (g_bit_storage(spmv_kernel_knob(job, "rows", for_gpu, for_cpu)) - 1);
