@@ -7,8 +7,6 @@ bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error) {
         g_strdup_printf("DROP TABLE IF EXISTS temp.shown; CREATE TEMP TABLE picked AS"
                         " SELECT * FROM results WHERE %s ORDER BY started_at, run, position",
                         subset->cases);
-    /* They are read many times, and up to this many KiB of them stay in memory. */
-    pm_sql_script(store, "PRAGMA temp.cache_size = -262144");
     pm_sql_script(store, sql);
     pm_sql_script(store, pm_embedded("results/cases.sql"));
     const bool any = pm_sql_fetch_integer(store, "SELECT 1 FROM shown", "");

@@ -27,24 +27,23 @@ bool pm_parse_threshold(const char *text, double *threshold, GError **error) {
                    100 * percent, percent);
 }
 
-static PmComparison *compare_arguments(const PmInvocation *invocation, GError **error) {
-    double threshold = PM_DEFAULT_THRESHOLD;
-    if (g_strv_length(invocation->arguments) != 2) {
-        (void)pm_fail(error, PM_ERROR_USAGE,
-                      "compare takes two selections, as in: portmark compare latest~1 latest");
-        return NULL;
-    }
-    if (threshold_text && !pm_parse_threshold(threshold_text, &threshold, error))
-        return NULL;
-    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, invocation->arguments[0],
-                                                 invocation->arguments[1], error);
-    g_autoptr(PmSubset) a = store ? pm_select(store, invocation->arguments[0], error) : NULL;
-    g_autoptr(PmSubset) b = a ? pm_select(store, invocation->arguments[1], error) : NULL;
-    return b ? pm_comparison_new(store, a, b, threshold, error) : NULL;
+static bool read_arguments(const PmInvocation *invocation, double *threshold, GError **error) {
+    if (g_strv_length(invocation->arguments) != 2)
+        return pm_fail(error, PM_ERROR_USAGE,
+                       "compare takes two selections, as in: portmark compare latest~1 latest");
+    return !threshold_text || pm_parse_threshold(threshold_text, threshold, error);
 }
 
 static PmExit compare(const PmInvocation *invocation, GError **error) {
-    g_autoptr(PmComparison) comparison = compare_arguments(invocation, error);
+    double threshold = PM_DEFAULT_THRESHOLD;
+    if (!read_arguments(invocation, &threshold, error))
+        return PM_EXIT_USAGE;
+    char *const *runs = invocation->arguments;
+    g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs[0], runs[1], error);
+    g_autoptr(PmSide) a = store ? pm_side_load(store, runs[0], error) : NULL;
+    g_autoptr(PmSide) b = a ? pm_side_load(store, runs[1], error) : NULL;
+    g_autoptr(PmComparison) comparison =
+        b ? pm_comparison_new(store, a, b, threshold, error) : NULL;
     if (!comparison)
         return PM_EXIT_USAGE;
     pm_show_comparison(comparison, invocation->format, stdout, stderr);

@@ -10,9 +10,7 @@ static const PmPlot tracks = {
     28};
 
 /* Runs that `compare` would refuse get no verdicts. */
-static void judge(PmStore *store, const char *earlier, const char *later) {
-    g_autoptr(PmSubset) a = pm_select(store, earlier, NULL);
-    g_autoptr(PmSubset) b = pm_select(store, later, NULL);
+static void judge(PmStore *store, PmSide *a, PmSide *b) {
     g_autoptr(PmComparison) comparison =
         a && b ? pm_comparison_new(store, a, b, PM_DEFAULT_THRESHOLD, NULL) : NULL;
     g_autoptr(PmQuery) insert =
@@ -23,12 +21,25 @@ static void judge(PmStore *store, const char *earlier, const char *later) {
         const PmJudgement *time = &pair->times[PM_TIME_KERNEL];
         if (time->verdict == PM_NO_VERDICT)
             continue;
-        pm_sql_rebind(store, insert, "ttzztrrr", earlier, later, pair->cases[0]->position,
+        pm_sql_rebind(store, insert, "ttzztrrr", a->name, b->name, pair->cases[0]->position,
                       pair->cases[1]->position, pm_verdict_name(time->verdict), time->speedup,
                       time->low, time->high);
         pm_sql_next(store, insert);
     }
     pm_sql_script(store, "COMMIT");
+}
+
+/* Most pairs begin with the run that the last one ended with. */
+static void judge_all(PmStore *store, char **pairs) {
+    g_autoptr(PmSide) later = NULL;
+    for (; pairs[0] && pairs[1] && !store->failure; pairs += 2) {
+        g_autoptr(PmSide) last = g_steal_pointer(&later);
+        g_autoptr(PmSide) earlier = last && g_str_equal(last->name, pairs[0])
+                                        ? g_steal_pointer(&last)
+                                        : pm_side_load(store, pairs[0], NULL);
+        later = pm_side_load(store, pairs[1], NULL);
+        judge(store, earlier, later);
+    }
 }
 
 void pm_page_history(PmSite *site) {
@@ -42,8 +53,7 @@ void pm_page_history(PmSite *site) {
                                 "the whole database: portmark report all -o DIR");
         return;
     }
-    for (char **pair = pairs; pair[0] && pair[1] && !site->store->failure; pair += 2)
-        judge(site->store, pair[0], pair[1]);
+    judge_all(site->store, pairs);
     if (!pm_site_query(site, "changes", "What changed since a case's run before.",
                        "SELECT * FROM change_rows", NULL))
         pm_site_paragraph(site, "Drivers, compilers and portmark itself stayed the same.");

@@ -132,10 +132,12 @@ static bool has_run(const PmPooled *pooled, int64_t run) {
 
 /* They show how A's case follows the machine's state. */
 static void load_repeats(PmRoundReader *reader, const PmPair *pair) {
-    if (!pm_pooled_is_ok(pair->cases[0]) || !pm_pooled_is_ok(pair->cases[1]) ||
-        !pm_share_references(pair->cases))
-        return;
     PmPooled *a = (PmPooled *)pair->cases[0];
+    if (!pm_pooled_is_ok(a) || !pm_pooled_is_ok(pair->cases[1]))
+        return;
+    g_clear_pointer(&a->repeats, g_array_unref);
+    if (!pm_share_references(pair->cases))
+        return;
     a->repeats = g_array_new(FALSE, FALSE, sizeof(PmRound));
     pm_read_repeats(reader, a->run, a->position, a->repeats);
     for (guint i = a->repeats->len; i-- > 0;) {
@@ -145,17 +147,16 @@ static void load_repeats(PmRoundReader *reader, const PmPair *pair) {
     }
 }
 
-PmComparison *pm_comparison_new(PmStore *store, const PmSubset *a, const PmSubset *b,
-                                double threshold, GError **error) {
+PmComparison *pm_comparison_new(PmStore *store, PmSide *a, PmSide *b, double threshold,
+                                GError **error) {
     g_autoptr(PmComparison) comparison = g_new(PmComparison, 1);
-    *comparison = (PmComparison){.sides = {pm_side_load(store, a), pm_side_load(store, b)},
+    *comparison = (PmComparison){.sides = {a, b},
                                  .threshold = threshold,
                                  .pairs = g_array_new(FALSE, FALSE, sizeof(PmPair)),
                                  .differences = g_array_new(FALSE, FALSE, sizeof(PmDifference))};
-    const bool across_variants = a->names_variant && has_one_variant(comparison->sides[0]) &&
-                                 b->names_variant && has_one_variant(comparison->sides[1]);
-    if (!pm_sql_check(store, error) ||
-        !pm_pair_sides(comparison->sides, across_variants, comparison->pairs, error))
+    const bool across_variants =
+        a->names_variant && has_one_variant(a) && b->names_variant && has_one_variant(b);
+    if (!pm_pair_sides(comparison->sides, across_variants, comparison->pairs, error))
         return NULL;
     g_autoptr(PmRoundReader) reader = pm_round_reader_new(store);
     for (guint i = 0; i < comparison->pairs->len; i++)
@@ -169,8 +170,6 @@ PmComparison *pm_comparison_new(PmStore *store, const PmSubset *a, const PmSubse
 }
 
 void pm_comparison_free(PmComparison *comparison) {
-    pm_side_free(comparison->sides[0]);
-    pm_side_free(comparison->sides[1]);
     g_array_unref(comparison->pairs);
     g_array_unref(comparison->differences);
     g_free(comparison);

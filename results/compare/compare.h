@@ -61,10 +61,10 @@ typedef struct {
 } PmComparison;
 
 /* `threshold` is the relative change that counts, such as 0.03. A usage error says what to select
- * if cases cannot be paired one to one, or if a side's runs must not be pooled. It leaves the
- * loaded cases (results/cases.h) alone. */
-PmComparison *pm_comparison_new(PmStore *store, const PmSubset *a, const PmSubset *b,
-                                double threshold, GError **error);
+ * if cases cannot be paired one to one, or if a side's runs must not be pooled. The sides must
+ * outlive it. */
+PmComparison *pm_comparison_new(PmStore *store, PmSide *a, PmSide *b, double threshold,
+                                GError **error);
 void pm_comparison_free(PmComparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmComparison, pm_comparison_free)
 

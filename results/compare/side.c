@@ -111,10 +111,14 @@ static void free_pooled(void *pooled) {
     g_free(pooled);
 }
 
-PmSide *pm_side_load(PmStore *store, const PmSubset *subset) {
-    PmSide *side = g_new(PmSide, 1);
+PmSide *pm_side_load(PmStore *store, const char *runs, GError **error) {
+    g_autoptr(PmSubset) subset = pm_select(store, runs, error);
+    if (!subset)
+        return NULL;
+    g_autoptr(PmSide) side = g_new(PmSide, 1);
     *side =
         (PmSide){.name = g_strdup(subset->text),
+                 .names_variant = subset->names_variant,
                  .cases = g_ptr_array_new_with_free_func(free_pooled),
                  .texts = g_string_chunk_new(4096),
                  .facts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_tree_unref)};
@@ -132,7 +136,7 @@ PmSide *pm_side_load(PmStore *store, const PmSubset *subset) {
     Loader loader = {store, side, by_identity, members, rounds, NULL};
     while (pm_sql_next(store, row))
         add_case(&loader, row);
-    return side;
+    return pm_sql_check(store, error) ? g_steal_pointer(&side) : NULL;
 }
 
 void pm_side_free(PmSide *side) {

@@ -35,13 +35,15 @@ typedef struct {
     char *name;       /* as typed */
     GPtrArray *cases; /* PmPooled, in the order of their first runs */
     size_t runs;
+    bool names_variant; /* its selection does */
     GStringChunk *texts;
     GHashTable *facts; /* by their JSON */
 } PmSide;
 
-/* Failures are the store's. */
-PmSide *pm_side_load(PmStore *store, const PmSubset *subset);
+/* `runs` is a selection (results/subset.h). It leaves the loaded cases (results/cases.h) alone. */
+PmSide *pm_side_load(PmStore *store, const char *runs, GError **error);
 void pm_side_free(PmSide *side);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmSide, pm_side_free)
 
 static inline bool pm_pooled_is_ok(const PmPooled *pooled) {
     return pooled && pooled->rounds->len > 0;
