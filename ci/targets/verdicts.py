@@ -160,7 +160,7 @@ def gpu() -> None:
     false_alarms(pairs, 90)
     stretched(pairs, 1.05, 95)
     u_test(pairs, 1.05)
-    more_work("gpu", ["--device", "cuda:0"], 1.05, 400, 1)
+    more_work("gpu", ["--device", "cuda:0"], 1.05, 400, 4)
 
 
 PARTS = [cpu, gpu]

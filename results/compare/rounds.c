@@ -8,7 +8,8 @@
 #define MOST_WAITING 0.95
 #define NORMAL_QUARTILE_RANGE 1.35 /* in standard deviations */
 
-enum { MOST_REPEATS = 20 };
+/* A large run gets fewer, so that a comparison stays quick. */
+enum { MOST_REPEATS = 20, MOST_REPEATED_CASES = 4000 };
 
 #define ROUND_COLUMNS                                                                              \
     "r.run, r.seconds, r.total_seconds, r.seconds_low,"                                            \
@@ -118,11 +119,12 @@ static void find_repeats(PmRoundReader *reader, const char *run) {
     pm_sql_script(reader->store, "DELETE FROM repeats");
     pm_sql_run(
         reader->store,
-        "INSERT INTO repeats SELECT r.id FROM runs this, runs r WHERE this.uid = ?"
+        "INSERT INTO repeats SELECT r.id FROM runs this, runs r WHERE this.uid = ?1"
         " AND r.id <> this.id AND r.rounds > 1"
         " AND (r.host, r.environment, r.suites) IS (this.host, this.environment, this.suites)"
-        " ORDER BY abs(julianday(r.started_at) - julianday(this.started_at)), r.uid LIMIT ?",
-        "tz", run, (size_t)MOST_REPEATS);
+        " ORDER BY abs(julianday(r.started_at) - julianday(this.started_at)), r.uid LIMIT"
+        " min(?2, ?3 / (SELECT case_count FROM runs WHERE uid = ?1))",
+        "tzz", run, (size_t)MOST_REPEATS, (size_t)MOST_REPEATED_CASES);
 }
 
 void pm_read_repeats(PmRoundReader *reader, const char *run, size_t position, GArray *rounds) {

@@ -235,7 +235,8 @@ void pm_judge_pairs(GArray *pairs, double threshold) {
     for (guint i = 0; i < estimates->len; i++) {
         const Estimate *estimate = &g_array_index(estimates, Estimate, i);
         PmJudgement *judgement = estimate->judgement;
-        if (set_interval(&plain, estimate, limit)) {
+        if (quantile(&plain, estimate->degrees) * estimate->error <= limit &&
+            set_interval(&plain, estimate, limit)) {
             judgement->verdict = PM_SAME;
             continue;
         }
