@@ -9,7 +9,7 @@ port = static_library('port', files(
     'lower/intrinsics.c', 'lower/routine.c', 'lower/scope.c', 'lower/values.c',
     'analysis/costs.c', 'analysis/cover.c', 'analysis/dependences.c', 'analysis/inputs.c',
     'analysis/sizes.c', 'analysis/webs.c',
-    'transform/edges.c', 'transform/fusion.c', 'transform/inout.c', 'transform/loads.c',
+    'transform/edges.c', 'transform/fusion.c', 'transform/holdings.c', 'transform/inout.c', 'transform/loads.c',
     'transform/scratch.c', 'transform/stores.c',
     'transform/items.c',
     'transform/mapping.c', 'transform/schedule.c', 'transform/stage.c', 'transform/storage.c',

@@ -127,6 +127,8 @@ static void write_arguments(Writer writer, const Expr *expr) {
 
 static void write_variable(Writer writer, const Expr *expr) {
     const Var *var = expr->var;
+    if (writer.printer && var->kind == VAR_PARAMETER && var->type == INT8)
+        g_string_append(writer.text, "(long)"); /* its macro is an int */
     g_string_append(writer.text, writer.printer ? name_of(writer.printer->names, var) : var->name);
     if (!writer.printer || var->store == STORE_MEMORY) {
         const bool is_pointer = writer.printer && var->rank == 0 && !is_passed_by_value(var) &&

@@ -4,7 +4,7 @@
 
 #include "port/ir/program.h"
 
-enum { MAX_ATOMS = 28, MAX_ROWS = 160, MAX_FACTOR = 1 << 20 };
+enum { MAX_ATOMS = 28, MAX_ROWS = 160, MAX_CHOICES = 3, MAX_FACTOR = 1 << 20 };
 
 typedef struct {
     long constant;
@@ -115,6 +115,27 @@ static int cheapest_column(const Matrix *matrix) {
     return best;
 }
 
+/* A min or a max equals one of its operands, so the first few from `column` on are tried both ways.
+ */
+static bool is_solvable(Matrix *matrix, int column, int choices) {
+    while (column < matrix->atom_count && !is_call(matrix->atoms[column], "min max"))
+        column++;
+    if (column == matrix->atom_count || choices == 0) {
+        while (matrix->count > 1 && !matrix->contradicts)
+            eliminate(matrix, cheapest_column(matrix));
+        return !matrix->contradicts;
+    }
+    const Expr *atom = matrix->atoms[column];
+    for (int i = 0; i < 2; i++) {
+        Matrix chosen = *matrix;
+        add_inequality(&chosen, same(atom->text, "max") ? minus(atom->args[i], atom)
+                                                        : minus(atom, atom->args[i]));
+        if (is_solvable(&chosen, column + 1, choices - 1))
+            return true;
+    }
+    return false;
+}
+
 bool may_hold(const List *system) {
     Matrix matrix;
     matrix.atom_count = matrix.count = 0;
@@ -123,9 +144,7 @@ bool may_hold(const List *system) {
         add_inequality(&matrix, inequality);
     for (int i = 0; i < matrix.atom_count && !matrix.contradicts; i++)
         add_axioms(&matrix, i);
-    while (matrix.count > 1 && !matrix.contradicts)
-        eliminate(&matrix, cheapest_column(&matrix));
-    return !matrix.contradicts;
+    return is_solvable(&matrix, 0, MAX_CHOICES);
 }
 
 bool is_at_most(const Expr *low, const Expr *high, const List *system) {

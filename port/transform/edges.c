@@ -20,7 +20,7 @@ static const Expr *follow_edge(const Expr *reference, void *data) {
     return element(reference->var, moved.args);
 }
 
-static Stmt *wrapped(Stmt *stmt) {
+static Stmt *in_loops(Stmt *stmt) {
     const Expr *target = stmt->target;
     const Var *var = target->var;
     for (int i = 0; i < 2 && var->rank >= 2; i++) {
@@ -40,6 +40,6 @@ void wrap_edges(List *block) {
         wrap_edges(stmt->body);
         wrap_edges(stmt->other);
         if (stmt->kind == STMT_ASSIGN)
-            *stmt_at = wrapped(stmt);
+            *stmt_at = in_loops(stmt);
     }
 }

@@ -24,11 +24,27 @@ static bool belongs_outside(const Stmt *stmt, const Var *across) {
     return holds_loop;
 }
 
+/* A sweep whose depth differs from column to column goes through all levels, under a condition. Its
+ * work arrays then have the same subscripts at every point, which registers and vectors need. */
+static void level_out(Stmt *loop) {
+    const Expr *low, *high;
+    if (loop->kind != STMT_DO || !steps_through_local(loop) || !find_hull(loop, &low, &high))
+        return;
+    const Expr *counter = scalar(loop->counter);
+    const Expr *inside = conjunction(low == loop->low ? NULL : binary(">=", counter, loop->low),
+                                     high == loop->high ? NULL : binary("<=", counter, loop->high));
+    if (inside)
+        loop->body = list_of(branch(loop->line, inside, loop->body));
+    loop->low = low;
+    loop->high = high;
+}
+
 /* The statements of `strip`, with the loop over its points innermost, where a CPU vectorises it. */
 static List *in_strips(const Stmt *strip, const List *block, const Var *across) {
     List *result = list_new();
     Stmt *open = NULL;
     FOR_ALL (Stmt, stmt, block) {
+        level_out(stmt);
         if (belongs_outside(stmt, across)) {
             stmt->body = in_strips(strip, stmt->body, across);
             stmt->other = in_strips(strip, stmt->other, across);

@@ -85,6 +85,20 @@ static void add_range(List *block, const Stage *stage, int axis, int line, const
 
 static List *translated(Item item, const List *block);
 
+/* For a neighbour across a cyclic axis, the loop's bounds become a condition. */
+static void add_wrapped(List *block, Item *item, const Stmt *loop, int axis) {
+    const Stage *stage = item->point.stage;
+    const Period period = stage->periods[axis];
+    const Expr *index = at_point(scalar(loop->counter), &item->point), *inside = NULL;
+    if (loop->low != period.low)
+        inside = binary(">=", index, rewritten(loop->low, in_item, item));
+    if (loop->high != period.high)
+        inside = conjunction(inside, binary("<=", index, rewritten(loop->high, in_item, item)));
+    List *body = translated(*item, loop->body);
+    add_range(block, stage, axis, loop->line, stage->low[axis], stage->high[axis],
+              inside ? list_of(branch(loop->line, inside, body)) : body);
+}
+
 static void add_passes(List *block, Item item, const Stmt *loop, int axis) {
     const Stage *stage = item.point.stage;
     item.is_within[axis] = true;
@@ -92,6 +106,10 @@ static void add_passes(List *block, Item item, const Stmt *loop, int axis) {
         item.point.shift.along[axis] = shift;
         if (!is_needed(&item, loop))
             continue;
+        if (stage->periods[axis].low && shift != 0) {
+            add_wrapped(block, &item, loop, axis);
+            continue;
+        }
         const Expr *low = offset(rewritten(loop->low, in_item, &item), -shift);
         const Expr *high = offset(rewritten(loop->high, in_item, &item), -shift);
         if (!is_at_most(offset(high, 1), stage->low[axis], NULL) &&

@@ -55,3 +55,4 @@ const Stmt *strip_at(const Stmt *stmt);
  */
 bool is_level_loop(const Stmt *stmt);
 bool is_sweep(const Stmt *stmt);
+bool steps_through_local(const Stmt *stmt);

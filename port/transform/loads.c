@@ -66,7 +66,11 @@ static const Expr *before_strip(const Expr *reference, void *data) {
 
 static List *column_inputs(const Mover *mover, const Stmt *loop) {
     List *inputs = list_new();
-    FOR_ALL (const Stmt, stmt, all_statements(loop->body))
+    List *whole_strips = list_new();
+    FOR_ALL (const Stmt, stmt, loop->body)
+        if (stmt->kind == STMT_STRIP && !stmt->low && !stmt->high)
+            list_add(whole_strips, stmt);
+    FOR_ALL (const Stmt, stmt, all_statements(whole_strips))
         FOR_ALL (const Expr, read, reads_of(stmt))
             if (inputs->count <= MAX_GATHERED && read->var->rank > 1 &&
                 mentions(read, loop->counter) && mentions(read, mover->stage->counters[0]) &&

@@ -1,28 +1,40 @@
 /* Which loops become a kernel's axes. */
-#include "port/ir/linear.h"
+#include "port/ir/inequalities.h"
 #include "port/transform/stage.h"
 
+typedef struct {
+    const Expr *counter, *low, *high;
+} Hull;
+
 /* A subscript that each pass is sure to use keeps the counter within its array's bounds. */
-static bool hull_from_arrays(const Stmt *loop, const List *block, const Expr **low,
-                             const Expr **high) {
-    FOR_ALL (const Stmt, stmt, block) {
+static void narrow_to(Hull *hull, const Expr *expr) {
+    for (int i = 0; i < expr->count && !is_operator(expr, "? && ||"); i++) {
         long distance;
-        for (int i = 0; stmt->target && i < stmt->target->count; i++)
-            if (differ_by(stmt->target->args[i], scalar(loop->counter), &distance)) {
-                *low = is_size(*low) ? *low : offset(stmt->target->var->low[i], -distance);
-                *high = is_size(*high) ? *high : offset(stmt->target->var->high[i], -distance);
-                return true;
-            }
-        if (block->count == 1 && stmt->kind == STMT_DO)
-            return hull_from_arrays(loop, stmt->body, low, high);
+        narrow_to(hull, expr->args[i]);
+        if (expr->var && differ_by(expr->args[i], hull->counter, &distance)) {
+            hull->low = larger(hull->low, offset(expr->var->low[i], -distance));
+            hull->high = smaller(hull->high, offset(expr->var->high[i], -distance));
+        }
     }
-    return false;
 }
 
 bool find_hull(const Stmt *loop, const Expr **low, const Expr **high) {
     *low = loop->low;
     *high = loop->high;
-    return (is_size(*low) && is_size(*high)) || hull_from_arrays(loop, loop->body, low, high);
+    if (is_size(*low) && is_size(*high))
+        return true;
+    const List *block = loop->body;
+    while (block->count == 1 && ((Stmt *)block->items[0])->kind == STMT_DO)
+        block = ((Stmt *)block->items[0])->body;
+    Hull hull = {scalar(loop->counter), NULL, NULL};
+    FOR_ALL (const Stmt, stmt, block)
+        if (stmt->target) {
+            narrow_to(&hull, stmt->target);
+            narrow_to(&hull, stmt->value);
+        }
+    *low = is_size(*low) ? *low : hull.low;
+    *high = is_size(*high) ? *high : hull.high;
+    return *low && *high;
 }
 
 /* Sets of axes. */

@@ -5,10 +5,7 @@
 
 enum {
     SIDE = 2 * MAX_SHIFT + 1,
-    MAX_COPIES = 13,       /* of a temporary; beyond that, memory is cheaper than work */
-    MAX_HELD_EXTENT = 160, /* a column, but not a row */
-    MAX_HELD_ELEMENTS = 2048,
-    MAX_PRIVATE_ELEMENTS = 8192, /* where the alternative is a serial loop */
+    MAX_COPIES = 13, /* of a temporary; beyond that, memory is cheaper than work */
 };
 
 int shift_index(Shift shift) {
@@ -41,8 +38,12 @@ const Expr *at_point(const Expr *reference, void *data) {
         return reference;
     Var *axis = map_get(point->stage->mapped, reference->var);
     const Stmt *loop = reference->var->loop;
-    if (axis)
-        return offset(scalar(axis), point->shift.along[axis == point->stage->counters[1]]);
+    if (axis) {
+        const int which = axis == point->stage->counters[1];
+        const Expr *index = offset(scalar(axis), point->shift.along[which]);
+        const Period period = point->stage->periods[which];
+        return period.low && point->shift.along[which] != 0 ? wrapped(period, index) : index;
+    }
     return loop && loop->is_added && loop->low == loop->high ? loop->low : reference;
 }
 
@@ -54,63 +55,9 @@ Shift owner_of(const Point *point, const Expr *reference) {
         if (along == PRIVATE_TO_PASS)
             owner.along[axis] = point->shift.along[axis];
         else if (along >= 0)
-            owner.along[axis] = linear_of(reference->args[along])->constant;
+            owner.along[axis] = distance_in(reference->args[along]);
     }
     return owner;
-}
-
-static bool is_stepped_by(const Stage *stage, const List *touches, int axis, int dimension) {
-    FOR_ALL (const Touch, touch, touches) {
-        const Stmt *loop = loop_on(stage, touch->stmt, axis);
-        long distance;
-        if (!loop ||
-            !differ_by(touch->reference->args[dimension], scalar(loop->counter), &distance))
-            return false;
-    }
-    return true;
-}
-
-static bool find_holding(const Stage *stage, const List *touches, int axis, int *along) {
-    const Var *var = ((Touch *)touches->items[0])->reference->var;
-    *along = SAME_FOR_ALL;
-    FOR_ALL (const Touch, touch, touches) {
-        const Stmt *loop = touch->writes ? loop_on(stage, touch->stmt, axis) : NULL;
-        if (!loop)
-            continue;
-        for (*along = 0; *along < var->rank; ++*along)
-            if (is_stepped_by(stage, touches, axis, *along))
-                return true;
-        *along = PRIVATE_TO_PASS;
-        return is_private_to(var, loop);
-    }
-    return true;
-}
-
-static bool is_small_enough(const Var *var, const Holding *holding) {
-    double elements = 1, longest = 0;
-    for (int i = 0; i < var->rank; i++)
-        if (i != holding->along[0] && i != holding->along[1]) {
-            const double extent = preset_value(span(var->low[i], var->high[i]));
-            elements *= extent;
-            longest = MAX(longest, extent);
-        }
-    if (holding->along[0] == PRIVATE_TO_PASS)
-        return elements <= MAX_PRIVATE_ELEMENTS;
-    return elements <= MAX_HELD_ELEMENTS && longest <= MAX_HELD_EXTENT;
-}
-
-static void hold_if_possible(Stage *stage, const List *touches) {
-    const Var *var = ((Touch *)touches->items[0])->reference->var;
-    if (var->kind != VAR_LOCAL || var->first_use < first_order(stage) ||
-        var->last_use > ((Stmt *)list_last(stage->statements))->end ||
-        (stage->repeated && !is_private_to(var, stage->repeated)))
-        return;
-    Holding *holding = NEW(Holding, {SAME_FOR_ALL, SAME_FOR_ALL});
-    for (int axis = 0; axis < stage->plan.axes; axis++)
-        if (!find_holding(stage, touches, axis, &holding->along[axis]))
-            return;
-    if (is_small_enough(var, holding))
-        map_put(stage->holdings, var, holding);
 }
 
 /* The touches of each variable, and the variables in the order of their first. */
@@ -156,7 +103,9 @@ static void demand_copy(Demands *demands, Var *var, Shift owner) {
     if (!map_has(demands->copies, var))
         map_put(demands->copies, var, allocate(sizeof(Shifts)));
     Shifts *copies = map_get(demands->copies, var);
-    if (shift_index(owner) < 0 || __builtin_popcountl(*copies) > MAX_COPIES) {
+    const Holding *holding = map_get(demands->stage->holdings, var);
+    if (!bit_of(owner) ||
+        __builtin_popcountl(*copies | bit_of(owner)) > (holding->is_column ? 1 : MAX_COPIES)) {
         list_add(demands->too_wide, var);
         return;
     }
@@ -248,14 +197,13 @@ static void find_first_conflict(Stage *stage, const List *statements) {
 }
 
 Stage *stage_new(const Plan *plan, const List *block, const Stmt *repeated) {
-    Stage *stage = NEW(Stage, *plan, block, repeated, .holdings = map_of_pointers());
+    Stage *stage = NEW(Stage, *plan, block, repeated, .mapped = NULL);
     const List *statements = all_statements(block);
     map_loops(stage);
     Touches touches = {map_of_pointers(), list_new()};
     FOR_ALL (const Stmt, stmt, statements)
         add_touches(&touches, touches_in(stmt, NULL, NULL, NULL));
-    FOR_ALL (const List, own, touches.all)
-        hold_if_possible(stage, own);
+    find_holdings(stage, touches.all);
     while (!find_needs(stage, statements, &touches))
         continue;
     for (int axis = 0; axis < plan->axes; axis++)

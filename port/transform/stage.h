@@ -31,7 +31,13 @@ Shift shift_at(int index);
 enum { SAME_FOR_ALL = -1, PRIVATE_TO_PASS = -2 };
 typedef struct {
     int along[MAX_AXES];
+    bool is_column; /* too much to hold for neighbours too */
 } Holding;
+
+/* The bounds around which an axis is cyclic, because a temporary goes through CSHIFT; or NULLs. */
+typedef struct {
+    const Expr *low, *high;
+} Period;
 
 typedef struct {
     Plan plan;
@@ -40,6 +46,7 @@ typedef struct {
     Map *mapped;          /* each mapped loop's counter to its axis's */
     Var *counters[MAX_AXES];
     const Expr *low[MAX_AXES], *high[MAX_AXES];
+    Period periods[MAX_AXES];
     Map *holdings; /* of the temporaries; any other variable is in memory */
     Shifts *needs; /* see needs_of */
     Conflict conflict;
@@ -68,6 +75,12 @@ const Expr *at_point(const Expr *reference, void *point);
 
 /* Whose element of a temporary a reference is, once it has been through at_point. */
 Shift owner_of(const Point *point, const Expr *reference);
+
+/* In holdings.c: fills in `periods` and `holdings` from the List of touches of each variable. */
+void find_holdings(Stage *stage, const List *all_touches);
+const Expr *wrapped(Period period, const Expr *index);
+/* Of a subscript from its counter, whether or not it is wrapped. */
+long distance_in(const Expr *subscript);
 
 /* In mapping.c: fills in `mapped` and `counters`; and sizes that enclose a loop's passes. */
 void map_loops(Stage *stage);

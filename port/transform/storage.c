@@ -31,8 +31,11 @@ bool is_level_loop(const Stmt *stmt) {
 }
 
 bool is_sweep(const Stmt *stmt) {
-    if (!is_level_loop(stmt) || !is_size(stmt->low) || !is_size(stmt->high))
-        return false;
+    return is_level_loop(stmt) && is_size(stmt->low) && is_size(stmt->high) &&
+           steps_through_local(stmt);
+}
+
+bool steps_through_local(const Stmt *stmt) {
     FOR_ALL (const Stmt, inner, all_statements(stmt->body))
         FOR_ALL (const Expr, reference, references_of(inner))
             if (reference->var->store != STORE_MEMORY && mentions(reference, stmt->counter))

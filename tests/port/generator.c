@@ -235,9 +235,45 @@ static void add_statement(Writer writer) {
     }
 }
 
+/* Whole work arrays that are shifted, with or without their ends joined. */
+static void add_shifts(Writer *writer) {
+    static const char *const ranges[] = {":,:", ":,:", ":,:", "1:nx,:", ":,2:ny"};
+    static const char *const sources[] = {"t1", "t2", "t1", "t2", "b", "a(:,:,k)"};
+    add(writer, "do k = 1, nz\n t1 = a(:,:,k)\n t2 = b*t1\n");
+    for (int count = 1 + below(writer, 3); count > 0; count--) {
+        const int target = 1 + below(writer, 2);
+        const char *range = ranges[below(writer, G_N_ELEMENTS(ranges))];
+        const char *kind = chance(writer, 75) ? "c" : "eo",
+                   *source = sources[below(writer, G_N_ELEMENTS(sources))];
+        const int shift = 2 * below(writer, 2) - 1;
+        add(writer, "t%d = 0.5d0*(t%d - %sshift(%s, %d, dim=%d))\n", target, 3 - target, kind,
+            source, shift, 1 + below(writer, 2));
+        add(writer, "t%d(%s) = 0.5d0*t%d(%s)\n", target, range, target, range);
+    }
+    add(writer, "p(:,:,k) = cshift(t1, 1) + cshift(t2, -1, 2)\nend do\nt1 = b; t2 = b\n");
+}
+
+/* Columns of different depths, swept through a work array that may be set only in part. */
+static void add_sweeps(Writer writer) {
+    static const char *const ranges[] = {"1, kmt(i,j)", "kmt(i,j), 1, -1", "1, nz",
+                                         "max(kmt(i,j), 1), nz", "nz, kmt(i,j)+1, -1"};
+    add(&writer, "do j = 1, ny\ndo i = 1, nx\n%s = b(i,j)\n",
+        chance(&writer, 60) ? "col" : "col(0:1)");
+    for (int count = 1 + below(&writer, 3); count > 0; count--) {
+        add(&writer, "do k = %s\n", ranges[below(&writer, G_N_ELEMENTS(ranges))]);
+        add(&writer, "col(k) = 0.5d0*(col(k%+d) + a(i,j,k))\n", below(&writer, 3) - 1);
+        add(&writer, "%s\nend do\n", chance(&writer, 60) ? "q(i,j,k) = q(i,j,k)*col(k)" : "");
+    }
+    add(&writer, "r(i,j) = col(kmt(i,j))\nend do\nend do\ncol = 0.5d0\n");
+}
+
 char *random_routine(guint32 seed, int statements) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Writer writer = {random, g_string_new(start), .shift_percent = (int[]){0, 4, 12, 35}[seed % 4]};
+    if (seed % 3 == 0)
+        add_shifts(&writer);
+    if (seed % 3 == 1)
+        add_sweeps(writer);
     for (int i = 0; i < statements; i++)
         add_statement(writer);
     add(&writer, "r = 0.5d0*(r + t1*t2)\n");
