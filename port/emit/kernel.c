@@ -88,12 +88,15 @@ static void add_parallel_loop(GString *text, const Printer *printer, const Kerne
     const char *range =
         format("%s, %s", print_c(printer, stage->low[0]), print_c(printer, stage->high[0]));
     const char *rows = stage->plan.axes == 2
-                           ? print_c(printer, larger(span(stage->low[1], stage->high[1]), whole(0)))
+                           ? print_c(printer, larger(span(stage->low[1], stage->high[1]), whole(1)))
                            : NULL;
     const Stmt *divided = kernel->divided;
-    if (divided)
-        add_line(text, 1, "FOR_EACH_3D (strip, STRIPS(%s), row, %s, part, PARTS(%s, %s)) {", range,
-                 rows, print_c(printer, divided->low), print_c(printer, divided->high));
+    const char *parts = divided ? format("PARTS(%s, %s)", print_c(printer, divided->low),
+                                         print_c(printer, divided->high))
+                                : "1";
+    if (divided || (rows && !kernel->reads_other_rows))
+        add_line(text, 1, "FOR_EACH_%s (strip, STRIPS(%s), row, %s, part, %s) {",
+                 kernel->reads_other_rows ? "3D" : "FLAT", range, rows, parts);
     else if (rows)
         add_line(text, 1, "FOR_EACH_2D (strip, STRIPS(%s), row, %s) {", range, rows);
     else

@@ -136,35 +136,51 @@ static void add_steps(Manifest manifest, const List *steps) {
     }
 }
 
-static void add_variant(const Manifest *manifest, bool for_gpus) {
-    bool is_divided = false, is_parallel = false, has_rows = false, has_loop = false;
-    FOR_ALL (const Kernel, kernel, manifest->port->schedule.kernels) {
-        is_divided |= kernel->divided != NULL;
-        is_parallel |= kernel->stage->plan.axes > 0;
-        has_rows |= kernel->stage->plan.axes > 1;
+/* What any of the kernels has. */
+typedef struct {
+    int axes, levels_read;
+    bool is_divided, divides_stencil, has_loop;
+} Features;
+
+static Features features_of(const List *kernels) {
+    Features any = {0};
+    FOR_ALL (const Kernel, kernel, kernels) {
+        any.axes = MAX(any.axes, kernel->stage->plan.axes);
+        any.levels_read = MAX(any.levels_read, kernel->levels_read);
+        any.is_divided |= kernel->divided != NULL;
+        any.divides_stencil |= kernel->divided && kernel->reads_other_rows;
+
         FOR_ALL (const Stmt, stmt, all_statements(kernel->body))
-            has_loop |= stmt->kind == STMT_DO && kernel->stage->plan.axes > 0;
+            any.has_loop |= is_level_loop(stmt);
     }
+    return any;
+}
+
+static void add_knob(GString *text, bool is_used, const char *name, int preset, const char *rest) {
+    if (is_used)
+        g_string_append_printf(text, "knob %s = %d%s\n", name, preset, rest);
+}
+
+static void add_variant(const Manifest *manifest, bool for_gpus) {
+    const Features any = features_of(manifest->port->schedule.kernels);
     GString *text = manifest->text;
     g_string_append_printf(
         text, "\n[variant ported]\nsummary = the translation\nbackends = %s\nsource = kernel.cl\n",
         for_gpus ? "gpu" : "cpu");
-    if (is_divided)
-        g_string_append_printf(
-            text, "knob item_levels = %d in 1..64  # passes of a third loop for each work-item\n",
-            for_gpus ? 4 : 1);
-    if (!for_gpus && is_parallel)
-        g_string_append(
-            text,
-            "knob strip_points = 4096 in 8..16384  # points of a row that are taken together\n");
-    if (for_gpus && has_rows)
-        g_string_append(text, "knob group = 128\nknob group_rows = 4\n");
-    if (for_gpus && manifest->port->costs.has_double_precision)
-        g_string_append(text, "knob full_range = 0 in 0..1  # on NVIDIA's GPUs, 1 divides by "
-                              "numbers beyond 1e-307 to 1e307 too\n");
-    if (for_gpus && has_loop)
-        g_string_append(text, "knob unrolled_passes = 1 in 1..8  # of a serial loop\n"
-                              "knob fetch_ahead = 0 in 0..8  # passes, on NVIDIA's GPUs\n");
+    add_knob(text, any.is_divided, "item_levels", for_gpus && any.divides_stencil ? 4 : 1,
+             " in 1..64  # passes of a third loop for each work-item");
+    add_knob(text, !for_gpus && any.axes > 0, "strip_points", 4096,
+             " in 8..16384  # points of a row that are taken together");
+    if (for_gpus) {
+        add_knob(text, any.axes > 1, "group", 128, "");
+        add_knob(text, any.axes > 1, "group_rows", 4, "");
+        add_knob(text, any.has_loop, "unrolled_passes", MAX(any.levels_read, 1),
+                 " in 1..8  # of a serial loop");
+        add_knob(text, any.has_loop, "fetch_ahead", any.levels_read == 1 ? 2 : 0,
+                 " in 0..8  # passes, on NVIDIA's GPUs");
+        add_knob(text, manifest->port->costs.has_double_precision, "full_range", 0,
+                 " in 0..1  # see intrinsics.cl");
+    }
     add_steps(*manifest, manifest->port->schedule.steps);
 }
 

@@ -22,13 +22,14 @@ static const char reserved[] =
     "lane level strip strip_begin strip_end row part i1 i2 i3 i4 i5 i6 i7";
 
 /* In lower case. The first are settings of a run. */
-static const char reserved_keys[] = "threads isa transfer piece budget energy counters timeout "
-                                    "device_memory device variant revision "
-                                    "tuning precision group group_rows kernel global local shared "
-                                    "table real inline restrict vector "
-                                    "unroll on_host null nan infinity m_pi strip strips parts "
-                                    "strip_points item_levels fetch_ahead fetch "
-                                    "unrolled_passes full_range lesser greater";
+static const char reserved_keys[] =
+    "threads isa transfer piece budget energy counters timeout "
+    "device_memory device variant revision "
+    "tuning precision group group_rows kernel global local shared "
+    "table real inline restrict vector "
+    "unroll on_host null nan infinity m_pi strip strips parts "
+    "strip_points item_levels fetch_ahead fetch "
+    "unrolled_passes full_range gather end_gather flat_index lesser greater";
 
 Names *names_new(const Names *outer) {
     return NEW(Names, outer, map_of_pointers(), map_of_names());

@@ -182,6 +182,8 @@ static void add_do(Body body, const Stmt *loop) {
     add_fetches(body, loop);
     add_block(body, loop->body);
     add_line(body.text, body.depth, "}");
+    if (loop->origins->count == 0)
+        add_line(body.text, body.depth, "END_GATHER;");
 }
 
 static void add_block(Body body, const List *block) {

@@ -28,8 +28,24 @@
 
 #endif
 
+/* For a kernel that reads no other row. A GPU's warps then run on from one row into the next, which
+ * keeps them full and aligned to its cache lines. */
+#if ON_CPU_DEVICE
+#define FOR_EACH_FLAT FOR_EACH_3D
+#else
+#define FLAT_INDEX                                                                                 \
+    ((((size_t)get_group_id(1) * get_num_groups(0) + get_group_id(0)) * get_local_size(1) +        \
+      get_local_id(1)) *                                                                           \
+         get_local_size(0) +                                                                       \
+     get_local_id(0))
+#define FOR_EACH_FLAT(i, nx, j, ny, k, nz)                                                         \
+    const size_t pm_flat = 1.0f * (nx) * (ny) * (nz) < 1e8f ? (uint)FLAT_INDEX : FLAT_INDEX;       \
+    const size_t i = pm_flat % (nx), j = pm_flat / (nx) % (ny), k = pm_flat / (nx) / (ny);         \
+    if (k < (nz))
+#endif
+
 #define STRIPS(low, high) (((high) - (low) + STRIP) / STRIP)
-#define PARTS(low, high) (((high) - (low) + ITEM_LEVELS) / ITEM_LEVELS)
+#define PARTS(low, high) GREATER(1, ((high) - (low) + ITEM_LEVELS) / ITEM_LEVELS)
 #define BEGIN_STRIP(strip, low, high)                                                              \
     const int strip_begin = (low) + (int)(strip)*STRIP,                                            \
               strip_end = LESSER(strip_begin + STRIP, (high) + 1)
@@ -43,11 +59,17 @@
 #define UNROLL_COLUMN(passes) UNROLL_BY(((passes) <= 64 ? 64 : UNROLLED_PASSES))
 #endif
 
-/* Asks for an element that a later pass will read. */
+/* FETCH asks for an element that a later pass will read. GATHER is a load that the compiler may not
+ * put off beyond END_GATHER. */
 #if ON_NVIDIA
 #define FETCH(element) fetch_soon(&element)
+#define GATHER(element) read_once_real(&element)
+#define END_GATHER                                                                                 \
+    asm volatile("{ .reg .b32 all; activemask.b32 all; bar.warp.sync all; }" ::: "memory")
 #else
 #define FETCH(element)
+#define GATHER(element) element
+#define END_GATHER
 #undef FETCH_AHEAD
 #define FETCH_AHEAD 0
 #endif

@@ -71,7 +71,7 @@ struct Stmt {
     int dimension, widest; /* see find_dependences */
     bool is_parallel;
     const char *dependence; /* why it is not */
-    List *origins;          /* of a kernel's loop: those that it was made from */
+    List *origins; /* of a kernel's loop: those that it was made from; none if it gathers */
 };
 
 /* `!$portmark NAME = LOW[, HIGH]` */

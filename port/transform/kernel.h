@@ -9,7 +9,9 @@ typedef struct {
     const char *ends_because; /* why the next statement is not in it, or NULL */
     List *body;               /* of a work-item */
     List *locals;             /* the variables that it holds */
-    Stmt *divided; /* a last loop whose passes are shared among work-items too; or NULL */
+    Stmt *divided;         /* a last loop whose passes are shared among work-items too; or NULL */
+    bool reads_other_rows; /* these two: see habits.c */
+    int levels_read;
 } Kernel;
 
 /* A launch, or a loop of steps. */
@@ -47,6 +49,7 @@ void move_loads(Kernel *kernel);
 void fuse_strips(Kernel *kernel);
 /* Sets `locals`, their `store`, and `divided`. */
 void place_variables(Kernel *kernel);
+void find_habits(Kernel *kernel);
 
 Var *item_variable(const char *name, int line, Type type);
 /* The strip that is the statement or holds it, or NULL. */

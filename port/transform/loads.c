@@ -97,7 +97,9 @@ static void gather_columns(Mover mover, const Stmt *loop) {
         column->low[0] = loop->low;
         column->high[0] = loop->high;
         const Expr *copy = element(column, (const Expr *[]){scalar(loop->counter)});
-        list_add(strip->body, assignment(loop->line, copy, input));
+        list_add(strip->body,
+                 assignment(loop->line, copy,
+                            input->type == REAL8 ? call("GATHER", input, NULL) : input));
         map_put(mover.loaded, input, copy);
     }
     rewrite_block(loop->body, look_up_element, mover.loaded);

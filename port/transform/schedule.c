@@ -211,6 +211,7 @@ Schedule schedule_routine(Routine *routine) {
         move_loads(kernel);
         fuse_strips(kernel);
         place_variables(kernel);
+        find_habits(kernel);
     }
     return schedule;
 }
