@@ -4,13 +4,21 @@ import os
 import statistics
 from pathlib import Path
 
-from bench import best, cost, gpus, report, run, scratch, suite
+from bench import Row, best, cost, gpus, report, run, scratch, suite
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "pop"
 ROUTINES = {"state": "seawater", "buoydiff": "seawater", "ddmix": "seawater", "hdifft": "lateral",
             "advt": "lateral", "impvmixt": "vertical", "barotropic": "lateral"}
 # On a node without gfortran, $PORTMARK_PORTED names where the seven folders are.
 FOLDERS = Path(os.environ.get("PORTMARK_PORTED", scratch.name)).resolve()
+
+
+def run_keeping_memory(*words: str) -> list[Row]:
+    """Otherwise gfortran's work arrays go back to the system after each call, and most of its time is page faults."""
+    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000"
+    rows = run(*words)
+    del os.environ["GLIBC_TUNABLES"]
+    return rows
 
 
 def ported(routine: str, block: tuple[int, int, int] = (904, 1204, 42)) -> str:
@@ -27,31 +35,30 @@ def tuned(routine: str) -> str:
 
 
 def gpu() -> None:
+    """Each backend against `tuned` through the first."""
     if not gpus():
         return
-    rows = run(suite("".join(ported(routine) + tuned(routine) for routine in ROUTINES)), "--device", "gpu",
-               "--variant", "ported", "--variant", "tuned", "--rounds", "1", "--set", "budget=0.03")
+    rows = run_keeping_memory(
+        suite("".join(f"{ported(routine)}{tuned(routine)}device = {gpus()[0]}\n" for routine in ROUTINES)),
+        "--device", "gpu", "--variant", "ported", "--variant", "tuned", "--rounds", "1", "--set", "budget=0.03")
     for device in gpus():
         shares = []
         for routine in ROUTINES:
             ours = best(rows, "seconds", workload=routine, device=device)
-            shares.append(best(rows, "seconds", workload=f"pop.{routine}", device=device) / ours)
+            shares.append(best(rows, "seconds", workload=f"pop.{routine}") / ours)
             report(f"{device} {routine}, {ours * 1e3:.3g} ms, share of tuned", shares[-1])
         report(f"{device}, geometric mean", statistics.geometric_mean(shares), 0.6, 0.9)
 
 
-def against_gfortran(routines: list[str], block: tuple[int, int, int]) -> None:
-    rows = run(suite("".join(ported(routine, block) for routine in routines)), "--device", "cpu",
-               "--rounds", "1", "--set", "threads=1", "--set", "budget=0.2")
-    for routine in routines:
+def cpu() -> None:
+    """On the grid gx1, where gfortran's work arrays still fit in the caches."""
+    rows = run_keeping_memory(
+        suite("".join(ported(routine, (320, 384, 60)) for routine in ROUTINES)), "--device", "cpu",
+        "--rounds", "1", "--set", "threads=1", "--set", "budget=0.2")
+    for routine in ROUTINES:
         ours = best(rows, "seconds", workload=routine, variant="ported")
         report(f"{routine}, {ours * 1e3:.3g} ms, speed over gfortran -O3",
                best(rows, "seconds", workload=routine, variant="fortran") / ours, 1)
-
-
-def cpu() -> None:
-    """On the grid gx1, where gfortran's work arrays still fit in the caches."""
-    against_gfortran(list(ROUTINES), (320, 384, 60))
 
 
 def long_routine(lines: int) -> str:
