@@ -155,13 +155,16 @@ static const char *usual_fill(const Var *var, const Usage *usage) {
                   print_plain(high ? high : offset(low, USUAL_SPREAD)));
 }
 
-/* A loop's last index follows the sizes, so that --set cannot leave it out of bounds. */
+/* An index whose limit depends on the sizes follows them, so that --set cannot leave it out of
+ * bounds. */
 static void choose_integer(Var *var, const Usage *usage) {
     const bool has_floor = usage->low && usage->low->known;
     var->least = has_floor ? MAX(usage->low->whole, 0) : 0;
     var->most = usage->high && usage->high->known ? usage->high->whole : var->most;
     if (usage->ends_loop && usage->high && !usage->high->known)
         var->value = larger(usage->high, whole(0));
+    else if (!usage->ends_loop && usage->low && !has_floor)
+        var->value = larger(usage->low, whole(0));
     else if (usage->ends_loop)
         var->preset = usage->high ? var->most : MAX(var->least, USUAL_PASSES);
     else

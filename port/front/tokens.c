@@ -86,6 +86,8 @@ static void add_sentence(List *sentences, GString *text, int line) {
     g_string_truncate(text, 0);
     if (count == 0)
         return;
+    if (sentences->count == MAX_STATEMENTS)
+        refuse(line, "the file has more than %d statements", MAX_STATEMENTS);
     tokens[count++] = (Token){TOKEN_END, "", line};
     Cursor start = memcpy(allocate(count * sizeof(Token)), tokens, count * sizeof(Token));
     const bool labelled = start->kind == TOKEN_NUMBER;

@@ -22,6 +22,8 @@ static void statements(void) {
     if (!require_gfortran())
         return;
     port("overlaps");
+    assert_contains(port("tile"), "derived = ims + 1\n");
+    g_assert_null(strstr(port("cyclic"), "cyclic_2"));
     assert_contains(port("jumps"), "parallel over i");
     assert_contains(port("views"), "threads_");
     assert_contains(port("jacobi"), "for each sweep of line");
@@ -35,9 +37,10 @@ static void statements(void) {
         g_regex_match_simple("serial: line \\d+ reads `total\\(bin\\(i\\)\\)`", histogram, 0, 0));
     assert_contains(histogram, "left serial");
     assert_all_ok(
-        "./overlaps ./jumps ./views ./jacobi ./columns ./histogram --device cpu --variant ported "
+        "./tile ./cyclic ./overlaps ./jumps ./views ./jacobi ./columns ./histogram --device cpu "
+        "--variant ported "
         "--set nx=21 --set ny=5 --set nz=6 --set threads_=11 --set i=3 --set n=99 --set bins=7 "
-        "--set strip_points=8");
+        "--set ime=30 --set strip_points=8");
 }
 
 /* `-m thorough` tries many more. */

@@ -204,6 +204,26 @@ contains
     end do
   end subroutine
 
+  subroutine tile(ims, ime, its, ite, a, b)
+    integer :: ims, ime, its, ite
+    real :: a(ims:ime), b(ims:ime)
+    b(its:ite) = a(its-1:ite-1) + a(its+1:ite+1)
+  end subroutine
+
+  subroutine cyclic(nx, ny, nz, t, tendency)
+    integer, intent(in) :: nx, ny, nz
+    real(wp), intent(in) :: t(nx,ny,nz)
+    real(wp), intent(out) :: tendency(nx,ny,nz)
+    real(wp) :: east(nx,ny), north(nx,0:ny)
+    integer :: k
+    do k = 1, nz
+      east = cshift(t(:,:,k), 1) - t(:,:,k)
+      north(:,0) = 0; north(:,ny) = 0
+      north(:,1:ny-1) = t(:,2:,k) - t(:,:ny-1,k)
+      tendency(:,:,k) = east - cshift(east, -1) + north(:,1:) - north(:,:ny-1)
+    end do
+  end subroutine
+
   subroutine histogram(n, bins, bin, x, total)
     integer, intent(in) :: n, bins, bin(n)
     real(wp), intent(in) :: x(n)

@@ -71,6 +71,7 @@ static void limits(void) {
     assert_not_ported(repeated("if (n > 1) then\n", 5000),
                       "s.f90:105: constructs are nested more than 100");
     assert_not_ported(joined("x = 1", repeated(" + 1", 5000), ""), "more than 10000 tokens");
+    assert_not_ported(repeated("x = x + 1\n", 60000), "the file has more than 50000 statements");
     assert_not_ported(repeated("x = x + 1\n", 500000), "larger than 4 MiB");
     if (!require_gfortran())
         return;
