@@ -124,10 +124,6 @@ void *list_last(const List *list) {
     return list->count ? list->items[list->count - 1] : NULL;
 }
 
-void list_drop_last(List *list) {
-    list->items[--list->count] = NULL;
-}
-
 List *list_at(Map *map, const void *key) {
     List *list = map_get(map, key);
     if (!list)

@@ -52,7 +52,6 @@ void list_add(List *list, const void *item);
 void list_extend(List *list, const List *more);
 bool list_has(const List *list, const void *item);
 void *list_last(const List *list); /* NULL if it is empty */
-void list_drop_last(List *list);
 /* The list under `key`, which starts empty. */
 List *list_at(Map *map, const void *key);
 const char *list_join(const List *texts, const char *between);

@@ -37,6 +37,7 @@ const Expr *expr_make(Expr model) {
         return found;
     model.id = g_hash_table_size(all_expressions) + 1;
     model.linear = NULL;
+    model.tidied = NULL;
     model.size = 1;
     for (int i = 0; i < model.count; i++)
         model.size = MIN(model.size + model.args[i]->size, MAX_COUNTED_SIZE);

@@ -44,6 +44,7 @@ typedef struct Expr {
     unsigned id;   /* in the order of creation */
     unsigned size; /* nodes, counted up to some millions */
     const Linear *linear;
+    const struct Expr *tidied;
 } Expr;
 
 /* Call at the start of each attempt. */

@@ -91,8 +91,7 @@ static const Expr *with_terms(const Expr *expr, const Linear *sum, bool positive
     return expr;
 }
 
-const Expr *tidy(const Expr *expr) {
-    const Linear *sum = linear_of(expr);
+static const Expr *as_expr(const Linear *sum) {
     const Expr *positive = with_terms(NULL, sum, true);
     if (!positive && (sum->constant > 0 || sum->count == 0))
         return with_terms(whole(sum->constant), sum, false);
@@ -100,6 +99,12 @@ const Expr *tidy(const Expr *expr) {
     if (sum->constant == 0)
         return terms;
     return binary(sum->constant > 0 ? "+" : "-", terms, whole(labs(sum->constant)));
+}
+
+const Expr *tidy(const Expr *expr) {
+    if (!expr->tidied)
+        ((Expr *)expr)->tidied = as_expr(linear_of(expr));
+    return expr->tidied;
 }
 
 const Expr *plus(const Expr *left, const Expr *right) {

@@ -43,6 +43,8 @@ static const Expr *lower_bounds_inquiry(Lowering *lowering, const Node *node) {
     const int wanted = dimension_of(lowering, node), rank = rank_of(lowering, array);
     if (wanted < 0 && !same(node->text, "size"))
         refuse(node->line, "`%s` is supported only with DIM", node->text);
+    if (!data_of(lowering, array))
+        type_of_value(lowering, array); /* refuses what has no shape that is known here */
     const Expr *size = whole(1), *low = whole(1);
     for (int i = 0; i < rank; i++)
         if (wanted < 0 || i == wanted)
@@ -56,8 +58,7 @@ static const Expr *lower_bounds_inquiry(Lowering *lowering, const Node *node) {
 }
 
 static const Expr *lower_type_inquiry(Lowering *lowering, const Node *node) {
-    Lowering aside = {lowering->scope, list_new(), .depth = lowering->depth};
-    const Type type = lower_value(&aside, subject_of(node), any_position())->type;
+    const Type type = type_of_value(lowering, subject_of(node));
     if (same(node->text, "tiny"))
         return real_constant(type, type == REAL4 ? FLT_MIN : DBL_MIN);
     if (same(node->text, "epsilon"))

@@ -216,9 +216,7 @@ void lower_array_action(Lowering *lowering, const Action *action) {
 }
 
 const Symbol *saved_array(Lowering *lowering, const char *name, const Node *node) {
-    Lowering aside = {lowering->scope, list_new(), .depth = lowering->depth};
-    Var *var =
-        var_new(name, node->line, VAR_LOCAL, lower_value(&aside, node, any_position())->type);
+    Var *var = var_new(name, node->line, VAR_LOCAL, type_of_value(lowering, node));
     for (const int rank = rank_of(lowering, node); var->rank < rank; var->rank++) {
         var->low[var->rank] = whole(1);
         var->high[var->rank] = extent_of(lowering, node, var->rank);

@@ -72,6 +72,7 @@ const Expr *lower_value(Lowering *lowering, const Node *node, Position position)
 const Expr *lower_reference(Lowering *lowering, const Node *node, Position position);
 const Expr *lower_index(Lowering *lowering, const Node *node);
 long lower_constant(Lowering *lowering, const Node *node);
+Type type_of_value(const Lowering *lowering, const Node *node);
 int rank_of(Lowering *lowering, const Node *node);
 const Expr *extent_of(Lowering *lowering, const Node *node, int dimension);
 /* The symbol of a node that is a variable or a part of one, or else NULL. */

@@ -164,6 +164,11 @@ const Expr *lower_value(Lowering *lowering, const Node *node, Position position)
     return (data_of(lowering, node) ? lower_data : lower_function)(lowering, node, position);
 }
 
+Type type_of_value(const Lowering *lowering, const Node *node) {
+    Lowering aside = {lowering->scope, list_new(), .depth = lowering->depth};
+    return lower_value(&aside, node, any_position())->type;
+}
+
 static const Node *first_array(Lowering *lowering, const List *nodes, int *rank) {
     FOR_ALL (const Node, node, nodes)
         if ((*rank = rank_of(lowering, node)) > 0)

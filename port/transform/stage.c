@@ -178,12 +178,24 @@ static List *touches_at(Point *point, const Stmt *stmt) {
     return touches_in(stmt, system, at_point, point);
 }
 
+static bool touches_memory(const Stage *stage, const Stmt *stmt) {
+    FOR_ALL (const Expr, reference, references_of(stmt)) {
+        const Var *var = reference->var;
+        if (var->kind == VAR_ARGUMENT ? var->intent != INTENT_IN
+                                      : var->kind == VAR_LOCAL && !map_has(stage->holdings, var))
+            return true;
+    }
+    return false;
+}
+
 static void find_first_conflict(Stage *stage, const List *statements) {
     Touches touches = {map_of_pointers(), list_new()};
-    FOR_ALL (const Stmt, stmt, statements)
+    FOR_ALL (const Stmt, stmt, statements) {
+        const Shifts needs = touches_memory(stage, stmt) ? *needs_of(stage, stmt) : 0;
         for (int index = 0; index < SHIFTS; index++)
-            if (*needs_of(stage, stmt) >> index & 1)
+            if (needs >> index & 1)
                 add_touches(&touches, touches_at(&(Point){stage, shift_at(index)}, stmt));
+    }
     FOR_ALL (const List, own, touches.all) {
         if (map_has(stage->holdings, ((Touch *)own->items[0])->reference->var))
             continue;

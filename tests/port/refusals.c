@@ -38,6 +38,8 @@ static void unsupported(void) {
         {"f(y) = 2*y\nx = f(1.0)", "s.f90:5: `f` is not a variable"},
         {"call random_number(x)", "s.f90:5: `random_number` is not a subroutine of this file"},
         {"x = gamma(x)", "s.f90:5: `gamma` is neither"},
+        {"x = size(spread(x, 1, 2))", "s.f90:5: `spread` is neither"},
+        {"x = size([x, x])", "s.f90:5: the array `x` stands where"},
         {"call again(x(1))", "`again` calls itself"},
         {"x(1) = bumped(x(1))", "the function `bumped` changes `x`"},
         {"call square(x)", "s.f90:5: the argument `y` has another rank"},
