@@ -46,11 +46,14 @@ size_t pm_job_group(PmJob *job, size_t preset);
 #define PM_GROUP_KNOB                                                                              \
     { "group", "work-items in a work-group", PM_KEY_COUNT, .min = 1, .max = 1024 }
 
+static inline bool pm_job_is_on_amd(const PmJob *job) {
+    return g_strcmp0(pm_values_text(job->device->info->capabilities, "vendor"), "AuthenticAMD") ==
+           0;
+}
+
 /* The knob `prefetch`. AMD's CPUs fetch far ahead by themselves, and gain from less help. */
 static inline size_t pm_job_prefetch(PmJob *job, size_t on_amd, size_t elsewhere) {
-    const char *vendor = pm_values_text(job->device->info->capabilities, "vendor");
-    return pm_job_knob(job, "prefetch",
-                       g_strcmp0(vendor, "AuthenticAMD") == 0 ? on_amd : elsewhere);
+    return pm_job_knob(job, "prefetch", pm_job_is_on_amd(job) ? on_amd : elsewhere);
 }
 #define PM_PREFETCH_KNOB                                                                           \
     { "prefetch", "bytes to prefetch ahead; 0 for none", PM_KEY_SIZE, .max = PM_MIB }

@@ -32,9 +32,4 @@ PopGrid pop_launch_grid(const PopModel *model, const PmOperands *operands);
 
 bool pop_launch(PmJob *job, const PmOperands *operands, size_t step, PmGrid groups, GError **error);
 
-/* For arrays with an entry for each level. All production grids share one build. */
-static inline size_t pop_level_room(const PopModel *model) {
-    return pm_round_up(model->grid.nz, 64);
-}
-
 extern const PmVariant pop_plain, pop_tuned;

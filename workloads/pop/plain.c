@@ -11,9 +11,10 @@ static bool prepare(PmJob *job, GError **error) {
         launcher->steps = POP_KPP;
     }
     launcher->group = pm_job_group(job, 128);
+    /* All production grids share one build. */
     g_autofree char *defines =
         g_strdup_printf("#define POP_VECTORS 0\n#define POP_TUNED 0\n#define POP_LEVELS %zu\n",
-                        pop_level_room(model));
+                        pm_round_up(model->grid.nz, 64));
     PmProgram *program =
         pm_job_build(job, PM_FILES(POP_PHYSICS, POP_FOLDER "plain.cl"), defines, error);
     return pop_find_kernels(job, program, "plain", error);

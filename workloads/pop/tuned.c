@@ -1,16 +1,17 @@
 /* The variant `tuned`: how each kernel is shaped for a device. See kernels/strips.cl. */
+#include "core/pages.h"
 #include "workloads/pop/launcher.h"
 #include "workloads/pop/ocean.h"
 
 enum { WARP = 32, MAX_ROWS = 64 };
 
 typedef struct {
-    const char *file;
+    const char *files[2];
     size_t strip, rows; /* see the knobs; only tiles have rows */
 } CpuTuning;
 
 typedef struct {
-    const char *file;
+    const char *files[2];
     /* In fp64; see the knobs. A kernel that cannot cut columns, or has no neighbours, has 0. */
     size_t group, levels, rows, batch, ahead;
 } GpuTuning;
@@ -19,22 +20,26 @@ typedef struct {
 
 /* Measured on an EPYC and a Xeon. */
 static const CpuTuning cpu_tunings[POP_KERNELS] = {
-    [POP_STATE] = {"tuned_kpp.cl", 512, 0},    [POP_BUOYDIFF] = {"tuned_kpp.cl", 256, 0},
-    [POP_DDMIX] = {"tuned_kpp.cl", 256, 0},    [POP_KPP] = {"tuned_kpp.cl", 128, 0},
-    [POP_HDIFFT] = {"cpu_lateral.cl", 16, 30}, [POP_ADVT] = {"cpu_lateral.cl", 13, 38},
-    [POP_IMPVMIXT] = {"tuned_vmix.cl", 64, 0}, [POP_BAROTROPIC] = {"tuned_barotropic.cl", 512, 0},
+    [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, 512, 0},
+    [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
+    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
+    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 128, 0},
+    [POP_HDIFFT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 16, 30},
+    [POP_ADVT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 13, 38},
+    [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, 64, 0},
+    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, 512, 0},
 };
 
 /* Measured on an H200. */
 static const GpuTuning gpu_tunings[POP_KERNELS] = {
-    [POP_STATE] = {"tuned_kpp.cl", 128, 3, 0, 3, 0},
-    [POP_BUOYDIFF] = {"tuned_kpp.cl", 128, ALL, 0, 2, 2},
-    [POP_DDMIX] = {"tuned_kpp.cl", 128, ALL, 0, 2, 0},
-    [POP_KPP] = {"tuned_kpp.cl", 128, ALL, 0, 2, 0},
-    [POP_HDIFFT] = {"gpu_hdifft.cl", 256, ALL, 8, 1, 2},
-    [POP_ADVT] = {"gpu_advt.cl", 128, 0, 4, 2, 0},
-    [POP_IMPVMIXT] = {"tuned_vmix.cl", 64, 0, 0, 7, 0},
-    [POP_BAROTROPIC] = {"tuned_barotropic.cl", 256, 0, 4, 1, 0},
+    [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, 128, 3, 0, 3, 0},
+    [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 2},
+    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 0},
+    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 0},
+    [POP_HDIFFT] = {{POP_FOLDER "gpu_hdifft.cl"}, 256, ALL, 8, 1, 2},
+    [POP_ADVT] = {{POP_FOLDER "gpu_tiles.cl", POP_FOLDER "gpu_advt.cl"}, 256, 0, 4, 1, 2},
+    [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, 64, 0, 0, 7, 0},
+    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, 256, 0, 4, 1, 0},
 };
 
 static void discount_dry_cells(PmJob *job) {
@@ -82,15 +87,18 @@ static void shape_strips(PmJob *job, size_t line) {
     launcher->rows = 1;
 }
 
-/* The tiles of a band are equally wide. Those of a narrow grid are taller. */
+/* The tiles of a band are equally wide, and those of a narrow grid are taller. AMD's cores gain
+ * from narrow tiles, whose rows stay in the first-level cache; Intel's from long runs. */
 static void shape_tiles(PmJob *job, size_t line) {
+    enum { LONG_RUN = 128 };
     const PopModel *model = job->problem->state;
     const CpuTuning *tuning = &cpu_tunings[model->kernel];
+    const size_t widest = pm_job_is_on_amd(job) ? tuning->strip : LONG_RUN;
     PopLauncher *launcher = job->state;
     launcher->span = row_span(model, line);
     const size_t lines = launcher->span / line;
     const size_t strip =
-        pm_job_knob(job, "strip", pm_divide_up(lines, pm_divide_up(lines, tuning->strip)));
+        pm_job_knob(job, "strip", pm_divide_up(lines, pm_divide_up(lines, widest)));
     launcher->strip = MIN(strip, lines);
     const size_t sites = MIN(tuning->strip * tuning->rows, fair_lines(job, line));
     const size_t rows = pm_job_knob(job, "rows", CLAMP(sites / launcher->strip, 1, MAX_ROWS));
@@ -98,8 +106,7 @@ static void shape_tiles(PmJob *job, size_t line) {
     pm_values_set_count(job->settings, "rows", launcher->rows);
 }
 
-/* Both give the program's defines. */
-static char *tune_for_cpu(PmJob *job) {
+static void tune_for_cpu(PmJob *job, GString *defines) {
     const PopModel *model = job->problem->state;
     const PmDeviceInfo *device = job->device->info;
     PopLauncher *launcher = job->state;
@@ -114,8 +121,8 @@ static char *tune_for_cpu(PmJob *job) {
     launcher->parts = parts_of_a_column(job, model->grid.nz);
     launcher->streaming = job->traffic > (double)device->cache_bytes &&
                           (model->pitch % lanes == 0 || model->kernel == POP_BAROTROPIC);
-    return g_strdup("#define POP_VECTORS 1\n#define GROUP 1\n"
-                    "#define BATCH POP_CPU_BATCH\n#define AHEAD POP_CPU_AHEAD\n");
+    g_string_append(defines, "#define POP_VECTORS 1\n#define GROUP 1\n"
+                             "#define BATCH POP_CPU_BATCH\n#define AHEAD POP_CPU_AHEAD\n");
 }
 
 /* Floats need twice the levels to keep as many bytes on their way. */
@@ -133,45 +140,108 @@ static size_t levels_for_gpu(const PmJob *job) {
     return MIN(levels, gpu_tunings[model->kernel].levels * depth_factor(job));
 }
 
-static char *tune_for_gpu(PmJob *job) {
+static GpuTuning take_knobs(PmJob *job, GpuTuning preset) {
+    GpuTuning chosen = preset;
+    chosen.group = pm_job_group(job, preset.group);
+    chosen.rows = preset.rows ? pm_job_knob(job, "rows", MIN(preset.rows, chosen.group)) : 1;
+    chosen.batch = pm_job_knob(job, "batch", preset.batch);
+    chosen.ahead = pm_job_knob(job, "ahead", preset.ahead);
+    return chosen;
+}
+
+/* What advt keeps in local memory; see kernels/gpu_tiles.cl. */
+typedef struct {
+    long skew;
+    size_t chunk, halo, bytes;
+} Stages;
+
+static Stages stages_of(const PmJob *job, GpuTuning tuning) {
+    enum { FIELDS = 4, COPY_BYTES = 16, OTHER_BYTES = 320 };
     const PopModel *model = job->problem->state;
-    const GpuTuning *tuning = &gpu_tunings[model->kernel];
+    const size_t real = pm_type_bytes(job->problem->real), width = tuning.group / tuning.rows;
+    Stages stages = {.skew = (long)model->grid.nx - (long)row_span(model, WARP),
+                     .chunk = COPY_BYTES / real};
+    if (model->pitch % stages.chunk != 0 || width % stages.chunk != 0)
+        stages.chunk = 1;
+    stages.halo = pm_round_up((size_t)labs(stages.skew) + 1, stages.chunk);
+    stages.bytes =
+        FIELDS * (MAX(tuning.ahead, 1) + 1) * (width + 2 * stages.halo) * (tuning.rows + 2) * real +
+        OTHER_BYTES;
+    return stages;
+}
+
+/* CUDA lets a kernel declare no more. */
+static size_t local_room(const PmJob *job) {
+    return MIN(job->device->info->local_bytes, 48 * PM_KIB);
+}
+
+static GpuTuning shrink_to_fit(const PmJob *job, GpuTuning tuning) {
+    while (stages_of(job, tuning).bytes > local_room(job) && tuning.group > 1) {
+        if (tuning.group / tuning.rows > WARP) {
+            tuning.group /= 2;
+        } else if (tuning.ahead > 1) {
+            tuning.ahead--;
+        } else {
+            tuning.group /= 2;
+            tuning.rows = MAX(tuning.rows / 2, 1);
+        }
+    }
+    return tuning;
+}
+
+static bool define_stages(const PmJob *job, GpuTuning tuning, GString *defines, GError **error) {
+    enum { AMPERE = 80 };
+    const Stages stages = stages_of(job, tuning);
+    g_string_append_printf(
+        defines,
+        "#define SKEW (%ld)\n#define HALO %zu\n#define CHUNK %zu\n#define ASYNC_COPIES %d\n",
+        stages.skew, stages.halo, stages.chunk,
+        pm_values_count(job->device->info->capabilities, "architecture") >= AMPERE);
+    return pm_require_room("a work-group", stages.bytes, "the local memory that it can declare",
+                           local_room(job), error);
+}
+
+static bool tune_for_gpu(PmJob *job, GString *defines, GError **error) {
+    const PopModel *model = job->problem->state;
+    const bool staged = model->kernel == POP_ADVT;
     PopLauncher *launcher = job->state;
-    launcher->group = pm_job_group(job, tuning->group);
-    launcher->rows =
-        tuning->rows ? pm_job_knob(job, "rows", MIN(tuning->rows, launcher->group)) : 1;
-    launcher->width = launcher->group / launcher->rows;
-    /* Where rows need not line up, they are whole warps apart, so that accesses stay aligned. */
-    launcher->span = model->kernel == POP_ADVT ? model->grid.nx
-                     : launcher->rows > 1      ? row_span(model, WARP)
-                                               : launcher->width;
+    GpuTuning tuning = gpu_tunings[model->kernel];
+    *(staged ? &tuning.ahead : &tuning.batch) *= depth_factor(job);
+    tuning = take_knobs(job, staged ? shrink_to_fit(job, tuning) : tuning);
+    if (tuning.group % tuning.rows != 0)
+        return pm_fail(error, PM_ERROR_SKIP, "rows=%zu does not divide group=%zu", tuning.rows,
+                       tuning.group);
+    launcher->group = tuning.group;
+    launcher->rows = tuning.rows;
+    launcher->width = tuning.group / tuning.rows;
+    launcher->span = staged || tuning.rows > 1 ? row_span(model, WARP) : launcher->width;
     launcher->parts = parts_of_a_column(job, levels_for_gpu(job));
-    return g_strdup_printf("#define POP_VECTORS 0\n#define POP_LEVELS %zu\n#define GROUP %zu\n"
+    g_string_append_printf(defines,
+                           "#define POP_VECTORS 0\n#define POP_LEVELS %zu\n#define GROUP %zu\n"
                            "#define ROWS %zu\n#define BATCH %zu\n#define AHEAD %zu\n",
-                           model->kernel == POP_IMPVMIXT ? model->grid.nz : pop_level_room(model),
-                           launcher->group, launcher->rows,
-                           pm_job_knob(job, "batch", tuning->batch * depth_factor(job)),
-                           pm_job_knob(job, "ahead", tuning->ahead));
+                           model->kernel == POP_IMPVMIXT ? model->grid.nz : 0, tuning.group,
+                           tuning.rows, tuning.batch, MAX(tuning.ahead, staged));
+    return !staged || define_stages(job, tuning, defines, error);
 }
 
 static bool prepare(PmJob *job, GError **error) {
     const PopModel *model = job->problem->state;
-    const PopLauncher *launcher = pop_launcher_new(job, error);
-    if (!launcher)
+    const bool on_cpu = job->device->info->is_cpu;
+    if (!pop_launcher_new(job, error))
         return false;
     discount_dry_cells(job);
-    g_autofree char *tuned = job->device->info->is_cpu ? tune_for_cpu(job) : tune_for_gpu(job);
-    g_autofree char *defines = g_strconcat("#define POP_TUNED 1\n", tuned, NULL);
-    if (launcher->width * launcher->rows != launcher->group && !job->device->info->is_cpu)
-        return pm_fail(error, PM_ERROR_SKIP, "rows=%zu does not divide group=%zu", launcher->rows,
-                       launcher->group);
-    g_autofree char *file = g_strconcat(POP_FOLDER,
-                                        job->device->info->is_cpu ? cpu_tunings[model->kernel].file
-                                                                  : gpu_tunings[model->kernel].file,
-                                        NULL);
-    PmProgram *program = pm_job_build(
-        job, PM_FILES(POP_PHYSICS, POP_FOLDER "strips.cl", POP_FOLDER "cpu_tiles.cl", file),
-        defines, error);
+    g_autoptr(GString) defines = g_string_new(NULL);
+    g_string_printf(defines, "#define POP_TUNED 1\n#define BUILD_%s\n",
+                    pop_kernels[model->kernel].name);
+    if (on_cpu)
+        tune_for_cpu(job, defines);
+    else if (!tune_for_gpu(job, defines, error))
+        return false;
+    const char *const *files =
+        on_cpu ? cpu_tunings[model->kernel].files : gpu_tunings[model->kernel].files;
+    PmProgram *program =
+        pm_job_build(job, PM_FILES(POP_PHYSICS, POP_FOLDER "strips.cl", files[0], files[1]),
+                     defines->str, error);
     return pop_find_kernels(job, program, "tuned", error);
 }
 

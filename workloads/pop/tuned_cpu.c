@@ -1,6 +1,7 @@
 /* The tuned kernels, built for the CPU. */
 #include <stdbool.h>
 
+#define BUILD_ALL
 #define POP_VECTORS 1
 #define BATCH POP_CPU_BATCH
 #define AHEAD (POP_CPU_AHEAD * PM_LINE_BYTES / PM_VECTOR_BYTES)

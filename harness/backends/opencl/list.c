@@ -10,6 +10,8 @@ enum {
     DEVICE_SVM_CAPABILITIES = 0x1053,
     DEVICE_UUID_KHR = 0x106A,
     DEVICE_PCI_BUS_INFO_KHR = 0x410F,
+    DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000,
+    DEVICE_COMPUTE_CAPABILITY_MINOR_NV = 0x4001,
     DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005,
     DEVICE_PCI_BUS_ID_NV = 0x4008,
     DEVICE_PCI_SLOT_ID_NV = 0x4009,
@@ -132,6 +134,10 @@ static PmDeviceInfo *describe(cl_device_id id, guint index) {
     info->fp64 = opencl_has_extension(info, "cl_khr_fp64");
     info->unified = info->is_cpu || device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     info->maps_host = info->unified || opencl_has_extension(info, "cl_nv_create_buffer");
+    if (info->is_nvidia)
+        pm_values_set_count(info->capabilities, "architecture",
+                            10 * device_number(id, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                                device_number(id, DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
     info->compute_units = device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     info->clock_mhz = device_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY);
     info->max_group = device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE);

@@ -10,55 +10,95 @@ typedef struct {
 
 /* Some levels of a tile. */
 typedef struct {
-    uint top;
-    uint levels; /* from there to the end of the work-item's part */
+    uint top, levels;
     size_t plane;
 } Pass;
+
+typedef struct {
+    size_t k, plane;
+} Level;
+
+INLINE Level level_of(Pass pass, Shape shape, uint slot) {
+    const Level level = {(size_t)pass.top + slot, pass.plane + slot * shape.pitch};
+    return level;
+}
 
 INLINE void put_pair(LateralFields fields, Shape shape, Place place, size_t plane, Pair results) {
     put_here(fields.for_temp + plane, shape, place, results.temp);
     put_here(fields.for_salt + plane, shape, place, results.salt);
 }
 
-INLINE void put_zeros(LateralFields fields, Shape shape, uint kernel_id, Place place, Pass pass) {
-    const Pair zeros = {ZERO, ZERO};
-    EACH_OF_PASS (slot, pass.levels) {
-        put_pair(fields, shape, place, pass.plane + slot * shape.pitch, zeros);
-        if (kernel_id == ADVT)
-            put_here(fields.w + pass.plane + slot * shape.pitch, shape, place, ZERO);
+/* Runs a statement that uses the Level `level`. Unrolled, the edges' code would take seconds to
+ * compile. */
+#define EACH_OF_PASS(level, pass, shape, place, statement)                                         \
+    if ((place).inside) {                                                                          \
+        UNROLL                                                                                     \
+        for (uint slot = 0; slot < TILE_BATCH; slot++)                                             \
+            if (slot == 0 || __builtin_expect(slot < (pass).levels, 1)) {                          \
+                const Level level = level_of(pass, shape, slot);                                   \
+                statement;                                                                         \
+            }                                                                                      \
+    } else {                                                                                       \
+        NO_UNROLL                                                                                  \
+        for (uint slot = 0; slot < (pass).levels; slot++) {                                        \
+            const Level level = level_of(pass, shape, slot);                                       \
+            statement;                                                                             \
+        }                                                                                          \
     }
+
+INLINE void put_zeros(LateralFields fields, Shape shape, uint kernel_id, Place place, Level level) {
+    const Pair zeros = {ZERO, ZERO};
+    put_pair(fields, shape, place, level.plane, zeros);
+    if (kernel_id == ADVT)
+        put_here(fields.w + level.plane, shape, place, ZERO);
+}
+
+INLINE void leave_dry(LateralFields fields, Shape shape, uint kernel_id, Place place, Pass pass) {
+    EACH_OF_PASS(level, pass, shape, place, put_zeros(fields, shape, kernel_id, place, level));
+}
+
+INLINE void diffuse_level(LateralFields fields, Shape shape, Place place, Faces faces,
+                          Level level) {
+    const Sides open = open_faces(faces, (uint)level.k);
+    const Pair tendencies = {diffusion(star_of(fields.temp + level.plane, shape, place), open),
+                             diffusion(star_of(fields.salt + level.plane, shape, place), open)};
+    put_pair(fields, shape, place, level.plane, tendencies);
 }
 
 INLINE void diffuse(LateralFields fields, Shape shape, Place place, Pass pass) {
     const Faces faces = faces_of(fields.table, shape, place);
-    EACH_OF_PASS (slot, pass.levels) {
-        const size_t plane = pass.plane + slot * shape.pitch;
-        const Sides open = open_faces(faces, pass.top + slot);
-        const Pair tendencies = {diffusion(star_of(fields.temp + plane, shape, place), open),
-                                 diffusion(star_of(fields.salt + plane, shape, place), open)};
-        put_pair(fields, shape, place, plane, tendencies);
-    }
+    EACH_OF_PASS(level, pass, shape, place, diffuse_level(fields, shape, place, faces, level));
+}
+
+typedef struct {
+    Corners dx, dy;
+    lanes layers;
+} Geometry;
+
+INLINE void advect_level(LateralFields fields, Shape shape, Place place, Geometry geometry,
+                         Descent *descent, Level level) {
+    const Sides through =
+        transports(times(corners_of(fields.u + level.plane, shape, place), geometry.dy),
+                   times(corners_of(fields.v + level.plane, shape, place), geometry.dx));
+    const Pair finished =
+        descend(descent, star_of(fields.temp + level.plane, shape, place),
+                star_of(fields.salt + level.plane, shape, place), through, geometry.layers,
+                thickness_of(fields.table, shape, level.k), level.k == 0);
+    if (level.k > 0)
+        put_pair(fields, shape, place, level.plane - shape.pitch, finished);
+    put_here(fields.w + level.plane, shape, place, descent->w);
 }
 
 INLINE void advect(LateralFields fields, Shape shape, Place place, Pass pass, uint wet,
                    Descent *carry) {
-    const Corners dx = corners_of(fields.dxu, shape, place);
-    const Corners dy = corners_of(fields.dyu, shape, place);
-    const lanes layers = here(fields.table, shape, place);
+    const Geometry geometry = {corners_of(fields.dxu, shape, place),
+                               corners_of(fields.dyu, shape, place),
+                               here(fields.table, shape, place)};
     if (pass.top == 0)
         *carry = begin_descent(here(fields.area, shape, place), here(fields.w0, shape, place));
     Descent descent = *carry;
-    EACH_OF_PASS (slot, pass.levels) {
-        const size_t plane = pass.plane + slot * shape.pitch, k = (size_t)pass.top + slot;
-        const Sides through = transports(times(corners_of(fields.u + plane, shape, place), dy),
-                                         times(corners_of(fields.v + plane, shape, place), dx));
-        const Pair finished = descend(&descent, star_of(fields.temp + plane, shape, place),
-                                      star_of(fields.salt + plane, shape, place), through, layers,
-                                      thickness_of(fields.table, shape, k), k == 0);
-        if (k > 0)
-            put_pair(fields, shape, place, plane - shape.pitch, finished);
-        put_here(fields.w + plane, shape, place, descent.w);
-    }
+    EACH_OF_PASS(level, pass, shape, place,
+                 advect_level(fields, shape, place, geometry, &descent, level));
     if (pass.top + TILE_BATCH >= wet) {
         put_pair(fields, shape, place, plane_of(shape, pass.top + TILE_BATCH - 1), descent.pending);
         return;
@@ -71,23 +111,35 @@ INLINE void advect(LateralFields fields, Shape shape, Place place, Pass pass, ui
 INLINE void work_on(LateralFields fields, Shape shape, uint kernel_id, Place place, Pass pass,
                     uint wet, Descent *carry) {
     if (pass.top >= wet)
-        put_zeros(fields, shape, kernel_id, place, pass);
+        leave_dry(fields, shape, kernel_id, place, pass);
     else if (kernel_id == HDIFFT)
         diffuse(fields, shape, place, pass);
     else
         advect(fields, shape, place, pass, wet, carry);
 }
 
+/* Results that go through the caches must be fetched too. */
+INLINE void fetch_results(LateralFields fields, Shape shape, uint kernel_id, size_t at) {
+    if (__builtin_expect(shape.streaming, 1))
+        return;
+    fetch_pass(fields.for_temp + at, shape);
+    fetch_pass(fields.for_salt + at, shape);
+    if (kernel_id == ADVT)
+        fetch_pass(fields.w + at, shape);
+}
+
 /* A pass first meets a tracer as a northern neighbour, and all else as its own. Only the first pass
  * finds the fields of the surface in memory. */
 INLINE void fetch_for(LateralFields fields, Shape shape, uint kernel_id, Pass pass, Target own,
                       Target northern) {
-    fetch_pass(fields.temp, shape, northern);
-    fetch_pass(fields.salt, shape, northern);
+    fetch_pass(fields.temp + northern.at, shape);
+    fetch_pass(fields.salt + northern.at, shape);
     if (kernel_id == ADVT && pass.top < own.site->as_corner) {
-        fetch_pass(fields.u, shape, own);
-        fetch_pass(fields.v, shape, own);
+        fetch_pass(fields.u + own.at, shape);
+        fetch_pass(fields.v + own.at, shape);
     }
+    if (own.site->kind != RING)
+        fetch_results(fields, shape, kernel_id, own.at);
     if (pass.top > 0)
         return;
     FIELD advt[] = {fields.dxu, fields.dyu, fields.area, fields.w0};
@@ -103,9 +155,12 @@ INLINE void fetch_for(LateralFields fields, Shape shape, uint kernel_id, Pass pa
 
 INLINE void sweep_tile(LateralFields fields, Shape shape, uint kernel_id, Tile *tile, Pass pass,
                        Descent *carries) {
-    for (uint n = 0; n < tile->dry_count; n++)
+    for (uint n = 0; n < tile->dry_count; n++) {
+        if (n + TILE_AHEAD < tile->dry_count)
+            fetch_results(fields, shape, kernel_id, pass.plane + tile->dry[n + TILE_AHEAD]);
         EACH_OF_SITE (vector)
-            put_zeros(fields, shape, kernel_id, inner_place(tile->dry[n] + vector * LANES), pass);
+            leave_dry(fields, shape, kernel_id, inner_place(tile->dry[n] + vector * LANES), pass);
+    }
     const uint count = tile->count, lead = lesser(TILE_AHEAD, count);
     const uint northern_lead = lesser(tile->stride + TILE_AHEAD, count);
     uint kept = 0;
@@ -132,18 +187,21 @@ INLINE void lateral_tile(LateralFields fields, Shape shape, uint kernel_id, uint
     Tile tile;
     lay_tile(&tile, shape, fields.table, item / shape.parts, top);
     for (uint k = top; k < end; k += TILE_BATCH) {
-        const Pass pass = {k, end - k, k * shape.pitch};
+        const Pass pass = {k, lesser(end - k, TILE_BATCH), k * shape.pitch};
         sweep_tile(fields, shape, kernel_id, &tile, pass, carries);
     }
 }
 
+#if defined(BUILD_ALL) || defined(BUILD_hdifft)
 TUNED_KERNEL(pop_hdifft_tuned)
 (FIELD temp, FIELD salt, RESULT hdiff_t, RESULT hdiff_s, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const LateralFields fields = {temp, salt, 0, 0, 0, 0, 0, 0, table, hdiff_t, hdiff_s, 0};
     EACH_ITEM(item, tile_count(shape) * shape.parts, lateral_tile(fields, shape, HDIFFT, item));
 }
+#endif
 
+#if defined(BUILD_ALL) || defined(BUILD_advt)
 TUNED_KERNEL(pop_advt_tuned)
 (FIELD temp, FIELD salt, FIELD u, FIELD v, FIELD w0, FIELD area, FIELD dxu, FIELD dyu, RESULT adv_t,
  RESULT adv_s, RESULT w, SHAPE_PARAMS) {
@@ -151,3 +209,4 @@ TUNED_KERNEL(pop_advt_tuned)
     const LateralFields fields = {temp, salt, u, v, w0, area, dxu, dyu, table, adv_t, adv_s, w};
     EACH_ITEM(item, tile_count(shape), lateral_tile(fields, shape, ADVT, item));
 }
+#endif

@@ -5,8 +5,6 @@
  * A core's rate is set by the reads that it has under way. So a pass visits only the sites that
  * are still read, and its prefetches run on across land, a fixed number of such sites ahead. */
 
-#if LANES > 1
-
 #define SITE_COLUMNS (POP_LINE_BYTES * 8 / PM_REAL_BITS)
 #define SITE_VECTORS (SITE_COLUMNS / LANES)
 #define MAX_SITES (3 * (POP_MAX_STRIP + 2))
@@ -117,15 +115,8 @@ INLINE Target target_after(const Tile *tile, Shape shape, size_t plane, uint n, 
     return target;
 }
 
-/* The slots of a pass that has `levels` or more before it. */
-#define EACH_OF_PASS(slot, levels)                                                                 \
-    UNROLL                                                                                         \
-    for (uint slot = 0; slot < TILE_BATCH; slot++)                                                 \
-        if (slot == 0 || __builtin_expect(slot < (levels), 1))
-
-INLINE void fetch_pass(FIELD field, Shape shape, Target target) {
-    EACH_OF_PASS (slot, TILE_BATCH)
-        fetch_soon(field + target.at + slot * shape.pitch);
+INLINE void fetch_pass(FIELD top, Shape shape) {
+    UNROLL
+    for (uint slot = 0; slot < TILE_BATCH; slot++)
+        fetch_soon(top + slot * shape.pitch);
 }
-
-#endif

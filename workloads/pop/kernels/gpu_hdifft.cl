@@ -18,17 +18,36 @@ INLINE void fetch_tracers(HdifftFields fields, Shape shape, size_t column, uint 
     }
 }
 
+/* From a cell to its neighbours. A face at a pole is closed, so any value will do beyond it. */
+typedef struct {
+    int north, south, east, west;
+} Steps;
+
+INLINE Steps steps_of(Shape shape, Place place) {
+    const int nx = (int)shape.nx;
+    const Steps steps = {place.has_north ? nx : 0, place.has_south ? -nx : 0,
+                         place.at_east ? 1 - nx : 1, place.at_west ? nx - 1 : -1};
+    return steps;
+}
+
+INLINE Star star_at(const GLOBAL real *cell, Steps steps) {
+    const Star star = {cell[0],
+                       {cell[steps.north], cell[steps.south], cell[steps.east], cell[steps.west]}};
+    return star;
+}
+
 INLINE void hdifft_batch(HdifftFields fields, Shape shape, Place place, bool is_wet, Faces faces,
                          uint top, uint end) {
+    const Steps steps = steps_of(shape, place);
     Pair tendencies[BATCH];
     EACH_OF_BATCH (slot)
         tendencies[slot].temp = tendencies[slot].salt = ZERO;
     if (is_wet) {
         EACH_OF_BATCH (slot) {
-            const size_t plane = plane_of(shape, top + slot);
+            const size_t at = plane_of(shape, top + slot) + place.column;
             const Sides open = open_faces(faces, top + slot);
-            const Star temp = star_of(fields.temp + plane, shape, place);
-            const Star salt = star_of(fields.salt + plane, shape, place);
+            const Star temp = star_at(fields.temp + at, steps);
+            const Star salt = star_at(fields.salt + at, steps);
             tendencies[slot].temp = diffusion(temp, open);
             tendencies[slot].salt = diffusion(salt, open);
         }

@@ -70,7 +70,7 @@ INLINE Place inner_place(uint column) {
     return place;
 }
 
-static __attribute__((noinline)) lanes load_overhanging(FIELD level, int columns, int at) {
+static __attribute__((noinline, cold)) lanes load_overhanging(FIELD level, int columns, int at) {
     Lanes found;
     found.all = ZERO;
     for (int lane = at < 0 ? -at : 0; lane < LANES && at + lane < columns; lane++)
@@ -82,6 +82,8 @@ static __attribute__((noinline)) lanes load_overhanging(FIELD level, int columns
 INLINE lanes load_within(FIELD level, Shape shape, int at) {
     if (__builtin_expect((long)(uint)at + LANES <= shape.columns, 1))
         return load(level + at);
+    if (__builtin_expect((uint)(at + LANES - 1) >= shape.columns + LANES - 1, 1))
+        return ZERO;
     return load_overhanging(level, (int)shape.columns, at);
 }
 

@@ -84,20 +84,60 @@ INLINE lanes root(lanes x) {
 
 #endif
 
+/* times_two_to(x, n, rounded) is x 2^n, for an n that is a multiple of 1 / POWER_STEPS. `rounded`
+ * is n + ROUNDER, whose last bits count those steps. */
+#define FRACTION_BITS (PM_REAL_BITS == 64 ? 52 : 23)
+#define ROUNDER ((real)(3ULL << (FRACTION_BITS - 1)) / POWER_STEPS)
+
+#if defined(__AVX512F__) && PM_REAL_BITS == 64
+
+enum { POWER_STEPS = 16 };
+
+INLINE lanes times_two_to(lanes x, lanes n, lanes rounded) {
+    static const real steps[POWER_STEPS] = {1.0,
+                                            1.0442737824274138,
+                                            1.0905077326652577,
+                                            1.1387886347566916,
+                                            1.189207115002721,
+                                            1.241857812073484,
+                                            1.2968395546510096,
+                                            1.3542555469368927,
+                                            1.4142135623730951,
+                                            1.4768261459394993,
+                                            1.5422108254079407,
+                                            1.6104903319492543,
+                                            1.681792830507429,
+                                            1.7562521603732995,
+                                            1.8340080864093424,
+                                            1.9152065613971474};
+    const lanes step = _mm512_permutex2var_pd(load(steps), (__m512i)rounded, load(steps + LANES));
+    return x * _mm512_scalef_pd(step, n);
+}
+
+#else
+
+enum { POWER_STEPS = 1 };
+
+INLINE lanes times_two_to(lanes x, lanes n, lanes rounded) {
+    (void)n;
+    return (lanes)((mask)x + ((mask)rounded - (mask)splat(ROUNDER)) * (1LL << FRACTION_BITS));
+}
+
+#endif
+
 /* For x below 80; anything under -80 counts as -80. With x = n ln 2 + r, Taylor's series gives
- * exp(r) to the last place or two, and n goes into its exponent. */
+ * exp(r) to the last place or two. */
 INLINE lanes exponential(lanes x) {
-    enum { FRACTION_BITS = PM_REAL_BITS == 64 ? 52 : 23, DEGREE = PM_REAL_BITS == 64 ? 13 : 7 };
-    const real rounder = (real)(3ULL << (FRACTION_BITS - 1));
+    enum { DEGREE = PM_REAL_BITS == 64 && POWER_STEPS == 1 ? 13 : 7 };
     const real ln2_high = REAL(0.693359375), ln2_low = REAL(-2.1219444005469058e-4);
     x = most(x, splat(REAL(-80.0)));
-    const lanes shifted = x * (real)M_LOG2E + rounder;
-    const lanes n = shifted - rounder;
+    const lanes rounded = x * (real)M_LOG2E + ROUNDER;
+    const lanes n = rounded - ROUNDER;
     const lanes r = x - n * ln2_high - n * ln2_low;
     real terms[DEGREE + 1] = {1};
     UNROLL
-    for (int power = 1; power <= DEGREE; power++)
-        terms[power] = terms[power - 1] / (real)power;
+    for (int i = 1; i <= DEGREE; i++)
+        terms[i] = terms[i - 1] / (real)i;
     /* Estrin's scheme, for its low latency. */
     lanes sums[DEGREE + 1], power = r;
     UNROLL
@@ -109,6 +149,5 @@ INLINE lanes exponential(lanes x) {
         for (int i = 0; i + step <= DEGREE; i += 2 * step)
             sums[i] += sums[i + step] * power;
     }
-    const mask exponent = ((mask)shifted - (mask)splat(rounder)) * (1LL << FRACTION_BITS);
-    return (lanes)((mask)sums[0] + exponent);
+    return times_two_to(sums[0], n, rounded);
 }

@@ -140,7 +140,8 @@ INLINE void put(RESULT to, Shape shape, lanes x) {
         const Place place = inner_place(column);                                                   \
         statement;                                                                                 \
     } else {                                                                                       \
-        const Place place = place_of(shape, column);                                               \
+        Place place = place_of(shape, column);                                                     \
+        place.inside = false;                                                                      \
         statement;                                                                                 \
     }
 #else

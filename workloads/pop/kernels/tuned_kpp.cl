@@ -84,8 +84,8 @@ INLINE void ddmix_step(KppFields fields, Shape shape, size_t at, uint k, KppInpu
         if (slot < (levels))
 
 /* A layer's slopes end a long chain of operations, and double diffusion starts another. A CPU
- * overlaps the two only if the second trails by some vectors. */
-#define LAG (LANES > 1 ? 2 : 0)
+ * overlaps the two only if the second trails by some vectors. Fused, it has enough else to do. */
+#define LAG 2
 #define RECENT (LANES > 1 ? 4 : 1)
 
 /* Some levels from k, all along a strip; at most BATCH, and a constant. */
@@ -93,8 +93,9 @@ INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, F
                       uint levels, uint end, BuoyancyCarry *carries, Layer *above) {
     const size_t start = k * shape.pitch + strip.column;
     const uint vectors = LANES > 1 ? strip.vectors : 1;
+    const uint lag = LANES > 1 && wanted == DDMIX ? LAG : 0;
     Pair slopes[RECENT][BATCH];
-    for (uint vector = 0; vector < vectors + (wanted & DDMIX ? LAG : 0); vector++) {
+    for (uint vector = 0; vector < vectors + lag; vector++) {
         KppInput inputs[BATCH];
         if (vector < vectors) {
             const size_t at = start + (size_t)vector * LANES;
@@ -108,12 +109,12 @@ INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, F
                     kpp_step(fields, shape, wanted, table, at + slot * shape.pitch, k + slot,
                              inputs[slot], &carries[vector]);
         }
-        const uint behind = vector - LAG;
+        const uint behind = vector - lag;
         if (wanted & DDMIX && behind < vectors) {
             const size_t at = start + (size_t)behind * LANES;
             Layer upper = above[behind];
             EACH_LEVEL (slot, levels) {
-                if (LAG > 0)
+                if (lag > 0)
                     inputs[slot] =
                         kpp_load(fields, shape, wanted, at + slot * shape.pitch, k + slot);
                 ddmix_step(fields, shape, at + slot * shape.pitch, k + slot, inputs[slot],
@@ -159,7 +160,7 @@ INLINE void kpp_strip(Strip strip, Shape shape, KppFields fields, uint wanted, F
         if (top > 0)
             kpp_resume(fields, shape, wanted, table, column, top, &carries[vector], &above[vector]);
     }
-    uint k = top;
+    uint k = wanted == DDMIX && shape.nz == 1 ? end : top; /* one level has no interface */
     for (; k + BATCH <= end; k += BATCH)
         kpp_batch(strip, shape, fields, wanted, table, k, BATCH, end, carries, above);
     NO_UNROLL
@@ -170,20 +171,25 @@ INLINE void kpp_strip(Strip strip, Shape shape, KppFields fields, uint wanted, F
             kpp_floor(fields, shape, wanted, column_of(strip, vector));
 }
 
+#if defined(BUILD_ALL) || defined(BUILD_state)
 TUNED_KERNEL(pop_state_tuned)
 (FIELD temp, FIELD salt, RESULT rho, RESULT drho_dt, RESULT drho_ds, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const KppFields fields = {temp, salt, 0, 0, 0, rho, drho_dt, drho_ds, 0, 0, 0, 0};
     EACH_STRIP(own, shape, kpp_strip(own, shape, fields, STATE, table));
 }
+#endif
 
+#if defined(BUILD_ALL) || defined(BUILD_buoydiff)
 TUNED_KERNEL(pop_buoydiff_tuned)
 (FIELD temp, FIELD salt, COUNTS kmt, RESULT dbloc, RESULT dbsfc, SHAPE_PARAMS) {
     const Shape shape = SHAPE;
     const KppFields fields = {temp, salt, 0, 0, kmt, 0, 0, 0, dbloc, dbsfc, 0, 0};
     EACH_STRIP(own, shape, kpp_strip(own, shape, fields, BUOYDIFF, table));
 }
+#endif
 
+#if defined(BUILD_ALL) || defined(BUILD_ddmix)
 TUNED_KERNEL(pop_ddmix_tuned)
 (FIELD temp, FIELD salt, FIELD kappa_t, FIELD kappa_s, RESULT ddmix_t, RESULT ddmix_s,
  SHAPE_PARAMS) {
@@ -191,7 +197,9 @@ TUNED_KERNEL(pop_ddmix_tuned)
     const KppFields fields = {temp, salt, kappa_t, kappa_s, 0, 0, 0, 0, 0, 0, ddmix_t, ddmix_s};
     EACH_STRIP(own, shape, kpp_strip(own, shape, fields, DDMIX, table));
 }
+#endif
 
+#if defined(BUILD_ALL) || defined(BUILD_kpp)
 TUNED_KERNEL(pop_kpp_tuned)
 (FIELD temp, FIELD salt, FIELD kappa_t, FIELD kappa_s, COUNTS kmt, RESULT rho, RESULT drho_dt,
  RESULT drho_ds, RESULT dbloc, RESULT dbsfc, RESULT ddmix_t, RESULT ddmix_s, SHAPE_PARAMS) {
@@ -200,3 +208,4 @@ TUNED_KERNEL(pop_kpp_tuned)
                               drho_dt, drho_ds, dbloc,   dbsfc,   ddmix_t, ddmix_s};
     EACH_STRIP(own, shape, kpp_strip(own, shape, fields, STATE | BUOYDIFF | DDMIX, table));
 }
+#endif
