@@ -178,7 +178,7 @@ static void add_variant(const Manifest *manifest, bool for_gpus) {
                  " in 1..8  # of a serial loop");
         add_knob(text, any.has_loop, "fetch_ahead", any.levels_read == 1 ? 2 : 0,
                  " in 0..8  # passes, on NVIDIA's GPUs");
-        add_knob(text, manifest->port->costs.has_double_precision, "full_range", 0,
+        add_knob(text, manifest->port->costs.has_double_precision, "full_range", 1,
                  " in 0..1  # see intrinsics.cl");
     }
     add_steps(*manifest, manifest->port->schedule.steps);
