@@ -11,13 +11,17 @@ static bool is_real(PmType type) {
 }
 
 void pm_poison(const PmProblem *problem, const PmArray *array, void *output) {
-    /* Buffers are whole pages, so the last word is there. All bits set is a NaN. */
-    const size_t words = pm_divide_up(pm_array_layout(problem, array).bytes, sizeof(uint64_t));
+    /* All bits set is a NaN. */
+    const size_t bytes = pm_array_layout(problem, array).bytes;
+    const size_t words = bytes / sizeof(uint64_t);
     const uint64_t *expected = is_real(array->type) ? NULL : array->expected;
     uint64_t *poison = output;
 #pragma omp parallel for if (words > BLOCK)
     for (size_t i = 0; i < words; i++)
         poison[i] = expected ? ~expected[i] : UINT64_MAX;
+    /* A driver's buffer may end within a word. */
+    for (size_t i = words * sizeof(uint64_t); i < bytes; i++)
+        ((uint8_t *)output)[i] = expected ? (uint8_t) ~((const uint8_t *)expected)[i] : UINT8_MAX;
 }
 
 static inline double allowed_error(const PmArray *array, double expected, size_t at) {

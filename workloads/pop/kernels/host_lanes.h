@@ -118,9 +118,16 @@ INLINE lanes times_two_to(lanes x, lanes n, lanes rounded) {
 
 enum { POWER_STEPS = 1 };
 
+/* Unsigned, since lanes that are not used may overflow. */
+#if PM_REAL_BITS == 64
+typedef PM_VECTOR(uint64_t) LaneBits;
+#else
+typedef PM_VECTOR(uint32_t) LaneBits;
+#endif
+
 INLINE lanes times_two_to(lanes x, lanes n, lanes rounded) {
     (void)n;
-    return (lanes)((mask)x + ((mask)rounded - (mask)splat(ROUNDER)) * (1LL << FRACTION_BITS));
+    return (lanes)((LaneBits)x + (((LaneBits)rounded - (LaneBits)splat(ROUNDER)) << FRACTION_BITS));
 }
 
 #endif
