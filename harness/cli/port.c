@@ -33,7 +33,7 @@ const PmCommand pm_command_port = {
     .details = "It prints its analysis. The original, compiled by gfortran, becomes the reference\n"
                "and the variant `fortran`. docs/fortran.md says what Fortran it takes.\n\n"
                "Examples:\n"
-               "  portmark port examples/pop/advection.f90 --routine advt -o advt\n"
+               "  portmark port examples/pop/lateral.f90 --routine advt -o advt\n"
                "  portmark run ./advt --set nx=904 --set ny=1204 --set nz=42\n",
     .options = options,
     .run = port,
