@@ -1,10 +1,10 @@
 /* The files that are read and written, and gfortran's word on the source. */
 #include "port/port.h"
 
-#include <ftw.h>
 #include <glib/gstdio.h>
 
 #include "core/embedded.h"
+#include "core/folders.h"
 #include "port/emit/emit.h"
 #include "port/translate.h"
 #include "workloads/folder/folder.h"
@@ -53,15 +53,6 @@ static bool write_file(const char *folder, const char *name, const char *text, G
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
-static int remove_inner(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, struct FTW *place) {
-    return place->level > 0 ? g_remove(path) : 0;
-}
-
-static void empty_folder(const char *folder) {
-    nftw(folder, remove_inner, 4, FTW_DEPTH | FTW_PHYS);
-}
-
 static bool fail_as_gfortran(const char *file, const char *log, GError **error) {
     g_autofree char *valid = g_utf8_make_valid(log, -1);
     g_auto(GStrv) parts = g_regex_split_simple("^" SOURCE_FILE ":(\\d+):(?:.*?Error: )?(.*)$",
@@ -94,7 +85,7 @@ static bool check_syntax(const Translation *translation, GError **error) {
         (g_spawn_sync(scratch, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &log,
                       &status, NULL) ||
          pm_fail(error, PM_ERROR_USAGE, "there is no gfortran: install it, or add it to PATH"));
-    empty_folder(scratch);
+    pm_empty_tree(scratch);
     g_rmdir(scratch);
     return ran && (status == 0 || fail_as_gfortran(translation->file, log, error));
 }
@@ -116,7 +107,7 @@ static bool write_folder(const char *folder, const Translation *translation, GEr
         (translation->compiles_quickly ? pm_folder_pack(folder, false, error)
                                        : pm_workload_open(folder, NULL, error) != NULL))
         return true;
-    empty_folder(folder);
+    pm_empty_tree(folder);
     if (is_new)
         g_rmdir(folder);
     return false;

@@ -39,17 +39,12 @@ void test_init(int *argc, char ***argv) {
     g_setenv("OMP_WAIT_POLICY", "passive", TRUE);
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED) {
-    return remove(path);
-}
-
 static void run_in_scratch_folder(gconstpointer test) {
     g_autofree char *folder = g_dir_make_tmp("portmark-test-XXXXXX", NULL);
     g_assert_cmpint(g_chdir(folder), ==, 0);
     ((void (*)(void))test)();
     g_assert_cmpint(g_chdir("/"), ==, 0);
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    pm_remove_tree(folder);
 }
 
 void test_add(const char *path, void (*test)(void)) {

@@ -1,10 +1,11 @@
 #include "plots/report/folder.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <sys/file.h>
 #include <xxhash.h>
+
+#include "core/folders.h"
 
 #define DRAFT ".portmark-draft"
 #define LIST ".portmark-files"
@@ -26,14 +27,9 @@ char *pm_folder_path(const PmFolder *folder, const char *name) {
     return g_build_filename(folder->path, DRAFT, name, NULL);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
-    return remove(path);
-}
-
 static void remove_draft(const PmFolder *folder) {
     g_autofree char *draft = pm_folder_path(folder, NULL);
-    nftw(draft, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    pm_remove_tree(draft);
 }
 
 PmFolder *pm_folder_open(const char *path, GError **error) {

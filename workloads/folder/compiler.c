@@ -1,6 +1,5 @@
 #include "workloads/folder/compiler.h"
 
-#include <ftw.h>
 #include <glib/gstdio.h>
 
 #include "core/folders.h"
@@ -49,19 +48,10 @@ const Compiler *compiler_find(Language language, GError **error) {
     return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED) {
-    return g_remove(path);
-}
-
-static void remove_tree(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
 static char *temporary_cache;
 
 static void remove_temporary_cache(void) {
-    remove_tree(temporary_cache);
+    pm_remove_tree(temporary_cache);
 }
 
 static char *choose_cache(void) {
@@ -132,6 +122,6 @@ char *compiler_run(const Task *task, bool *compiled, GError **error) {
     }
     *compiled = true;
     const bool is_made = compile_in(task, scratch, output, error);
-    remove_tree(scratch);
+    pm_remove_tree(scratch);
     return is_made ? g_steal_pointer(&output) : NULL;
 }
