@@ -17,6 +17,13 @@ static inline size_t pm_round_up(size_t count, size_t step) {
     return pm_divide_up(count, step) * step;
 }
 
+/* Orders two doubles, for qsort. */
+static inline int pm_compare_reals(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
 /* Seconds on the monotonic clock, to the nanosecond. */
 static inline double pm_now(void) {
     struct timespec now;

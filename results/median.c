@@ -3,11 +3,7 @@
 #include <glib.h>
 #include <math.h>
 
-static int compare_reals(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+#include "core/numbers.h"
 
 /* The largest r such that fewer than r of `count` fair coins show heads with probability 2.5% at
  * most: the r-th sample from each end then bounds the median. */
@@ -25,7 +21,7 @@ static size_t bounding_rank(size_t count) {
 
 PmMedian pm_median(const double *samples, size_t count) {
     g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
-    qsort(sorted, count, sizeof *sorted, compare_reals);
+    qsort(sorted, count, sizeof *sorted, pm_compare_reals);
     const size_t rank = bounding_rank(count);
     const size_t inset = rank ? rank - 1 : 0;
     return (PmMedian){.median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,

@@ -156,9 +156,8 @@ static void enter_earlier(Contest *contest, PmValues *earlier) {
 }
 
 static int by_time(gconstpointer left, gconstpointer right) {
-    const double one = ((const Candidate *)left)->seconds;
-    const double other = ((const Candidate *)right)->seconds;
-    return (one > other) - (one < other);
+    return pm_compare_reals(&((const Candidate *)left)->seconds,
+                            &((const Candidate *)right)->seconds);
 }
 
 /* Keeps those that beat the defaults by enough to be confirmed, or else the defaults alone. The

@@ -169,11 +169,6 @@ static bool probe(const PmProblem *problem, GError **error) {
     return true;
 }
 
-static int compare_reals(const void *left, const void *right) {
-    return (*(const double *)left > *(const double *)right) -
-           (*(const double *)left < *(const double *)right);
-}
-
 /* Of the different magnitudes in a sample, so that neither zeros nor a marker such as 1e30 on land
  * can decide it. */
 static double magnitude_at(PmType type, const void *values, size_t count, size_t percentile) {
@@ -181,7 +176,7 @@ static double magnitude_at(PmType type, const void *values, size_t count, size_t
     const size_t taken = MIN(count, SAMPLES);
     for (size_t i = 0; i < taken; i++)
         sample[i] = fabs(pm_element(type, values, taken == count ? i : pm_random(0, i) % count));
-    qsort(sample, taken, sizeof *sample, compare_reals);
+    qsort(sample, taken, sizeof *sample, pm_compare_reals);
     size_t different = 0;
     for (size_t i = 0; i < taken; i++)
         if (different == 0 || sample[i] > sample[different - 1])
