@@ -19,6 +19,14 @@ libraries = [
   dependency('sqlite3', version: '>= 3.37'),
 ]
 
+# The compiler's options for each instruction set.
+if host_machine.cpu_family() == 'x86_64'
+  isas = {'baseline': [], 'avx2': ['-march=x86-64-v3'],
+          'avx512': ['-march=x86-64-v4', '-mprefer-vector-width=512']}
+else
+  isas = {host_machine.cpu_family() == 'aarch64' ? 'neon' : 'baseline': []}
+endif
+
 # Each folder appends to these lists.
 sources = []          # of the library behind the program and the tests
 cli_sources = []
@@ -41,13 +49,6 @@ subdir('tests')
 
 sources += custom_target('embedded', input: embedded, output: 'embedded_files.c', capture: true,
                          command: [files('ci/embed'), meson.project_source_root(), '@INPUT@'])
-
-if host_machine.cpu_family() == 'x86_64'
-  isas = {'baseline': [], 'avx2': ['-march=x86-64-v3'],
-          'avx512': ['-march=x86-64-v4', '-mprefer-vector-width=512']}
-else
-  isas = {host_machine.cpu_family() == 'aarch64' ? 'neon' : 'baseline': []}
-endif
 
 # Without fused multiply-add, generated inputs are the same on every architecture.
 parts = [static_library('common', sources, include_directories: root, dependencies: libraries,

@@ -1,4 +1,4 @@
-sources += files('energy.c', 'folder.c', 'history.c', 'method.c', 'nodes.c', 'papers.c', 'portability.c',
+sources += files('energy.c', 'draft.c', 'history.c', 'method.c', 'nodes.c', 'papers.c', 'portability.c',
                  'report.c', 'roofline.c', 'site.c', 'site_figures.c', 'site_tables.c', 'summary.c',
                  'survey.c', 'transfers.c', 'tuning.c', 'workload.c')
 embedded += files('cases.sql', 'energy.sql', 'history.sql', 'method.sql', 'nodes.sql', 'papers.sql',

@@ -16,11 +16,11 @@ static const char *const method[] = {
 };
 
 static void add_repetition(PmSite *site) {
-    FILE *stream = pm_folder_create(site->folder, EXPORT);
+    FILE *stream = pm_draft_create(site->draft, EXPORT);
     g_autoptr(GError) error = NULL;
     if (!pm_archive_write(site->store, site->subset, true, stream, &error))
         pm_sql_fail(site->store, "%s", error->message);
-    pm_folder_finish(site->folder, stream);
+    pm_draft_finish(site->draft, stream);
     g_autofree char *run =
         pm_sql_fetch_text(site->store, "SELECT run FROM chosen_runs ORDER BY step DESC", "");
     g_autofree char *word = run && g_regex_match_simple("^\\w+$", run, 0, 0)

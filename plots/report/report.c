@@ -37,7 +37,7 @@ static void write_link(PmSite *site, const char *name, const char *title, const 
 }
 
 static void begin_page(PmSite *site, const char *name, const char *title) {
-    site->page = pm_folder_create(site->folder, "%s.html", name);
+    site->page = pm_draft_create(site->draft, "%s.html", name);
     pm_site_markup(site,
                    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -57,14 +57,14 @@ static void begin_page(PmSite *site, const char *name, const char *title) {
 
 static void end_page(PmSite *site) {
     fputs("</main>\n</body>\n</html>\n", site->page);
-    pm_folder_finish(site->folder, g_steal_pointer(&site->page));
+    pm_draft_finish(site->draft, g_steal_pointer(&site->page));
 }
 
 static void copy_asset(PmSite *site, const char *name) {
     g_autofree char *path = g_strconcat("plots/report/", name, NULL);
-    FILE *stream = pm_folder_create(site->folder, "%s", name);
+    FILE *stream = pm_draft_create(site->draft, "%s", name);
     fputs(pm_embedded(path), stream);
-    pm_folder_finish(site->folder, stream);
+    pm_draft_finish(site->draft, stream);
 }
 
 static void write_pages(PmSite *site) {
@@ -103,12 +103,12 @@ bool pm_write_report(PmStore *store, const PmSubset *all, const PmSubset *agains
         return false;
     pm_add_text_functions(store);
     pm_sql_script(store, pm_embedded("results/tunings.sql"));
-    g_autoptr(PmFolder) folder = pm_folder_open(path, error);
-    if (!folder)
+    g_autoptr(PmDraft) draft = pm_draft_open(path, error);
+    if (!draft)
         return false;
-    g_autofree char *figures = pm_folder_path(folder, "figures");
+    g_autofree char *figures = pm_draft_path(draft, "figures");
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    PmSite site = {store, subset, folder, pm_gnuplot_start(figures), .names = names};
+    PmSite site = {store, subset, draft, pm_gnuplot_start(figures), .names = names};
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
         pm_site_load(&site, scripts[i]);
     write_pages(&site);
@@ -116,5 +116,5 @@ bool pm_write_report(PmStore *store, const PmSubset *all, const PmSubset *agains
     g_autofree char *svg = first ? g_strconcat(first, ".svg", NULL) : NULL;
     *first_figure = svg ? g_build_filename(path, "figures", svg, NULL) : NULL;
     return (!site.gnuplot || pm_gnuplot_finish(site.gnuplot, error)) &&
-           pm_sql_check(store, error) && pm_folder_publish(folder, error);
+           pm_sql_check(store, error) && pm_draft_publish(draft, error);
 }

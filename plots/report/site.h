@@ -4,7 +4,7 @@
 
 #include "plots/figures/figure.h"
 #include "plots/figures/gnuplot.h"
-#include "plots/report/folder.h"
+#include "plots/report/draft.h"
 #include "plots/table.h"
 #include "results/sql.h"
 #include "results/subset.h"
@@ -12,7 +12,7 @@
 typedef struct {
     PmStore *store;
     const PmSubset *subset;
-    PmFolder *folder;
+    PmDraft *draft;
     PmGnuplot *gnuplot; /* NULL if it is not installed */
     FILE *page;
     GHashTable *names;  /* that files have taken */

@@ -105,9 +105,9 @@ static size_t count_together(const Row *rows, size_t count, size_t most_lines) {
 }
 
 static void write_file(PmSite *site, const char *name, const char *suffix, const GString *text) {
-    FILE *stream = pm_folder_create(site->folder, "figures/%s.%s", name, suffix);
+    FILE *stream = pm_draft_create(site->draft, "figures/%s.%s", name, suffix);
     fputs(text->str, stream);
-    pm_folder_finish(site->folder, stream);
+    pm_draft_finish(site->draft, stream);
 }
 
 static void show_figure(PmSite *site, const PmDrawing *drawing, const PmFigure *figure,

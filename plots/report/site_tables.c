@@ -38,11 +38,11 @@ static void write_latex_stand_ins(const PmTable *table, FILE *stream) {
 
 static void write_documents(PmSite *site, const char *name, const char *caption,
                             const PmTable *table) {
-    FILE *markdown = pm_folder_create(site->folder, "tables/%s.md", name);
+    FILE *markdown = pm_draft_create(site->draft, "tables/%s.md", name);
     pm_write_paragraph(caption, PM_FORMAT_MD, markdown);
     pm_table_write(table, PM_FORMAT_MD, markdown);
-    pm_folder_finish(site->folder, markdown);
-    FILE *latex = pm_folder_create(site->folder, "tables/%s.tex", name);
+    pm_draft_finish(site->draft, markdown);
+    FILE *latex = pm_draft_create(site->draft, "tables/%s.tex", name);
     fputs("% Needs the package booktabs, and for some accents the font encoding T1.\n% ", latex);
     pm_write_paragraph(caption, PM_FORMAT_LATEX, latex);
     write_latex_stand_ins(table, latex);
@@ -51,7 +51,7 @@ static void write_documents(PmSite *site, const char *name, const char *caption,
         write_rows(table, first, MIN(LATEX_ROWS, pm_table_rows(table) - first), PM_FORMAT_LATEX,
                    latex);
     }
-    pm_folder_finish(site->folder, latex);
+    pm_draft_finish(site->draft, latex);
 }
 
 static void shorten(PmTable *table) {
@@ -69,12 +69,12 @@ bool pm_site_table(PmSite *site, const char *wanted_name, const char *caption, P
     if (pm_table_rows(table) == 0)
         return false;
     g_autofree char *name = pm_site_name(site, "table", wanted_name);
-    FILE *csv = pm_folder_create(site->folder, "tables/%s.csv", name);
+    FILE *csv = pm_draft_create(site->draft, "tables/%s.csv", name);
     if (data)
         pm_show_query(site->store, data, 0, PM_FORMAT_CSV, csv);
     else
         pm_table_write(table, PM_FORMAT_CSV, csv);
-    pm_folder_finish(site->folder, csv);
+    pm_draft_finish(site->draft, csv);
     pm_drop_units(table);
     shorten(table);
     write_documents(site, name, caption, table);

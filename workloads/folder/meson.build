@@ -5,3 +5,10 @@ sources += files(
   'manifest/lines.c', 'manifest/manifest.c', 'manifest/parser.c',
 )
 embedded += files('example/kernel.cl', 'example/reference.c', 'example/workload.ini', 'prelude.h')
+
+# A user's code is built with the same options as the built-in kernels.
+isa_flags = []
+foreach isa, flags : isas
+  isa_flags += '{"@0@", "@1@"}'.format(isa, ' '.join(flags))
+endforeach
+configure_file(output: 'isa_flags.h', configuration: {'ISA_FLAGS': ', '.join(isa_flags)})

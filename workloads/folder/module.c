@@ -4,23 +4,23 @@
 #include <sys/utsname.h>
 
 #include "workloads/folder/compiler.h"
+#include "workloads/folder/isa_flags.h"
 
 #define NOT_FORTRAN (FILE_KERNEL | FILE_C | FILE_OBJECT | FILE_LIBRARY)
 #define MAIN_FILE "pm_main.c"
 #define EXPORTS_FILE "pm_exports.map"
 
-/* As in meson.build. */
-static const char *flags_of(const char *isa) {
-    if (!isa)
-        return "-O2 -ffp-contract=off";
-    return g_str_equal(isa, "avx512") ? "-O3 -march=x86-64-v4 -mprefer-vector-width=512"
-           : g_str_equal(isa, "avx2") ? "-O3 -march=x86-64-v3"
-                                      : "-O3";
-}
-
 static void add_words(GStrvBuilder *words, const char *text) {
     g_auto(GStrv) parts = g_strsplit(text, " ", -1);
     g_strv_builder_addv(words, (const char **)parts);
+}
+
+static void add_optimisation(GStrvBuilder *words, const char *isa) {
+    static const char *const isa_flags[][2] = {ISA_FLAGS};
+    add_words(words, isa ? "-O3" : "-O2 -ffp-contract=off");
+    for (size_t i = 0; i < G_N_ELEMENTS(isa_flags); i++)
+        if (g_strcmp0(isa, isa_flags[i][0]) == 0)
+            add_words(words, isa_flags[i][1]);
 }
 
 /* The user's flags come last: they may override, and name libraries. */
@@ -29,7 +29,7 @@ static GStrv command_for(const Build *build, const char *options, FileKind kinds
     const Code *code = build->code;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     add_words(words, "-shared -fPIC -Wl,-Bsymbolic -o " COMPILER_OUTPUT);
-    add_words(words, flags_of(build->isa));
+    add_optimisation(words, build->isa);
     add_words(words, options);
     for (size_t i = 0; i < code->sources.count; i++) {
         const File *file = &code->sources.files[i];

@@ -6,22 +6,22 @@
 
 #include "core/error.h"
 
-typedef struct PmFolder PmFolder;
+typedef struct PmDraft PmDraft;
 
 /* Creates the folder if need be, and waits for any other report that is being written to it. */
-PmFolder *pm_folder_open(const char *path, GError **error);
+PmDraft *pm_draft_open(const char *path, GError **error);
 
 /* Removes what is left of the draft. */
-void pm_folder_close(PmFolder *folder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmFolder, pm_folder_close)
+void pm_draft_close(PmDraft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmDraft, pm_draft_close)
 
 /* A path in the draft, which has the subfolders figures, tables and data. */
-char *pm_folder_path(const PmFolder *folder, const char *name);
+char *pm_draft_path(const PmDraft *draft, const char *name);
 
 /* A new file of the draft. The stream is never NULL: the first failure waits for the publishing. */
-FILE *pm_folder_create(PmFolder *folder, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void pm_folder_finish(PmFolder *folder, FILE *stream);
+FILE *pm_draft_create(PmDraft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void pm_draft_finish(PmDraft *draft, FILE *stream);
 
 /* Moves the draft into place, and removes what only an earlier report had. If a file is in the way
  * that portmark did not write, or that has changed since, the error names it and nothing moves. */
-bool pm_folder_publish(PmFolder *folder, GError **error);
+bool pm_draft_publish(PmDraft *draft, GError **error);

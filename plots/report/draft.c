@@ -1,4 +1,4 @@
-#include "plots/report/folder.h"
+#include "plots/report/draft.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -12,7 +12,7 @@
 
 static const char *const subfolders[] = {"", "data", "figures", "tables"};
 
-struct PmFolder {
+struct PmDraft {
     char *path;
     int lock;
     int failure; /* the first errno */
@@ -23,58 +23,58 @@ static bool fail_to_write(const char *path, int cause, GError **error) {
                    g_strerror(cause));
 }
 
-char *pm_folder_path(const PmFolder *folder, const char *name) {
-    return g_build_filename(folder->path, DRAFT, name, NULL);
+char *pm_draft_path(const PmDraft *draft, const char *name) {
+    return g_build_filename(draft->path, DRAFT, name, NULL);
 }
 
-static void remove_draft(const PmFolder *folder) {
-    g_autofree char *draft = pm_folder_path(folder, NULL);
-    pm_remove_tree(draft);
+static void remove_draft(const PmDraft *draft) {
+    g_autofree char *root = pm_draft_path(draft, NULL);
+    pm_remove_tree(root);
 }
 
-PmFolder *pm_folder_open(const char *path, GError **error) {
+PmDraft *pm_draft_open(const char *path, GError **error) {
     const int lock = g_mkdir_with_parents(path, 0777) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (lock < 0) {
         fail_to_write(path, errno, error);
         return NULL;
     }
     flock(lock, LOCK_EX); /* some network file systems cannot, which is no reason to stop */
-    g_autoptr(PmFolder) folder = g_new(PmFolder, 1);
-    *folder = (PmFolder){.path = g_strdup(path), .lock = lock};
-    remove_draft(folder);
+    g_autoptr(PmDraft) draft = g_new(PmDraft, 1);
+    *draft = (PmDraft){.path = g_strdup(path), .lock = lock};
+    remove_draft(draft);
     for (size_t i = 0; i < G_N_ELEMENTS(subfolders); i++) {
-        g_autofree char *subfolder = pm_folder_path(folder, subfolders[i]);
+        g_autofree char *subfolder = pm_draft_path(draft, subfolders[i]);
         if (g_mkdir(subfolder, 0777) != 0) {
             fail_to_write(path, errno, error);
             return NULL;
         }
     }
-    return g_steal_pointer(&folder);
+    return g_steal_pointer(&draft);
 }
 
-void pm_folder_close(PmFolder *folder) {
-    remove_draft(folder);
-    close(folder->lock);
-    g_free(folder->path);
-    g_free(folder);
+void pm_draft_close(PmDraft *draft) {
+    remove_draft(draft);
+    close(draft->lock);
+    g_free(draft->path);
+    g_free(draft);
 }
 
-FILE *pm_folder_create(PmFolder *folder, const char *format, ...) {
+FILE *pm_draft_create(PmDraft *draft, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *name = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *path = pm_folder_path(folder, name);
+    g_autofree char *path = pm_draft_path(draft, name);
     FILE *stream = fopen(path, "wxe");
-    if (!stream && !folder->failure)
-        folder->failure = errno;
+    if (!stream && !draft->failure)
+        draft->failure = errno;
     return stream ? stream : fopencookie(NULL, "w", (cookie_io_functions_t){0});
 }
 
-void pm_folder_finish(PmFolder *folder, FILE *stream) {
+void pm_draft_finish(PmDraft *draft, FILE *stream) {
     const bool failed = ferror(stream);
-    if ((fclose(stream) != 0 || failed) && !folder->failure)
-        folder->failure = errno ? errno : EIO;
+    if ((fclose(stream) != 0 || failed) && !draft->failure)
+        draft->failure = errno ? errno : EIO;
 }
 
 /* The line of the list for the file `name` under `root`; NULL unless it is a plain file. */
@@ -103,15 +103,15 @@ static GTree *new_list(void) {
     return g_tree_new_full(compare_names, NULL, g_free, g_free);
 }
 
-static GTree *list_draft(const PmFolder *folder) {
+static GTree *list_draft(const PmDraft *draft) {
     GTree *list = new_list();
-    g_autofree char *draft = pm_folder_path(folder, NULL);
+    g_autofree char *root = pm_draft_path(draft, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(subfolders); i++) {
-        g_autofree char *path = pm_folder_path(folder, subfolders[i]);
+        g_autofree char *path = pm_draft_path(draft, subfolders[i]);
         g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
         for (const char *entry; dir && (entry = g_dir_read_name(dir));) {
             g_autofree char *name = g_build_filename(subfolders[i], entry, NULL);
-            char *line = line_for(draft, name);
+            char *line = line_for(root, name);
             if (line)
                 g_tree_insert(list, g_steal_pointer(&name), line);
         }
@@ -120,14 +120,14 @@ static GTree *list_draft(const PmFolder *folder) {
 }
 
 /* The files of earlier reports that are still as they were written. */
-static GTree *list_untouched(const PmFolder *folder, const char *list_path) {
+static GTree *list_untouched(const PmDraft *draft, const char *list_path) {
     GTree *list = new_list();
     g_autofree char *text = NULL;
     g_file_get_contents(list_path, &text, NULL, NULL);
     g_auto(GStrv) lines = g_strsplit_set(text ? text : "", "\r\n", -1);
     for (char **line = lines; *line; line++) {
         const char *gap = strstr(*line, "  ");
-        g_autofree char *now = gap && !strstr(gap, "../") ? line_for(folder->path, gap + 2) : NULL;
+        g_autofree char *now = gap && !strstr(gap, "../") ? line_for(draft->path, gap + 2) : NULL;
         if (g_strcmp0(now, *line) == 0)
             g_tree_insert(list, g_strdup(gap + 2), g_steal_pointer(&now));
     }
@@ -137,14 +137,14 @@ static GTree *list_untouched(const PmFolder *folder, const char *list_path) {
 #define FOR_EACH_FILE(node, list)                                                                  \
     for (GTreeNode *node = g_tree_node_first(list); node; node = g_tree_node_next(node))
 
-static bool check_way(const PmFolder *folder, GTree *draft, GTree *earlier, GError **error) {
-    FOR_EACH_FILE(file, draft) {
+static bool check_way(const PmDraft *draft, GTree *written, GTree *earlier, GError **error) {
+    FOR_EACH_FILE(file, written) {
         const char *name = g_tree_node_key(file);
-        g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        g_autofree char *path = g_build_filename(draft->path, name, NULL);
         GStatBuf status;
         if (g_tree_lookup(earlier, name) || (g_lstat(path, &status) != 0 && errno == ENOENT))
             continue;
-        g_autofree char *line = line_for(folder->path, name);
+        g_autofree char *line = line_for(draft->path, name);
         if (g_strcmp0(line, g_tree_node_value(file)) != 0)
             return pm_fail(error, PM_ERROR_USAGE,
                            "%s is in the way: portmark did not write it, or it has changed "
@@ -164,14 +164,14 @@ static bool write_list(const char *path, GTree *const *lists, size_t count, GErr
                                     error);
 }
 
-static bool move_files(const PmFolder *folder, GTree *draft, GTree *earlier, GError **error) {
+static bool move_files(const PmDraft *draft, GTree *written, GTree *earlier, GError **error) {
     FOR_EACH_FILE(file, earlier) {
-        g_autofree char *path = g_build_filename(folder->path, g_tree_node_key(file), NULL);
+        g_autofree char *path = g_build_filename(draft->path, g_tree_node_key(file), NULL);
         g_remove(path);
     }
-    FOR_EACH_FILE(file, draft) {
-        g_autofree char *from = pm_folder_path(folder, g_tree_node_key(file));
-        g_autofree char *to = g_build_filename(folder->path, g_tree_node_key(file), NULL);
+    FOR_EACH_FILE(file, written) {
+        g_autofree char *from = pm_draft_path(draft, g_tree_node_key(file));
+        g_autofree char *to = g_build_filename(draft->path, g_tree_node_key(file), NULL);
         g_autofree char *parent = g_path_get_dirname(to);
         if (g_mkdir_with_parents(parent, 0777) != 0 || g_rename(from, to) != 0)
             return fail_to_write(to, errno, error);
@@ -179,14 +179,14 @@ static bool move_files(const PmFolder *folder, GTree *draft, GTree *earlier, GEr
     return true;
 }
 
-bool pm_folder_publish(PmFolder *folder, GError **error) {
-    if (folder->failure)
-        return fail_to_write(folder->path, folder->failure, error);
-    g_autofree char *list_path = g_build_filename(folder->path, LIST, NULL);
-    g_autoptr(GTree) draft = list_draft(folder);
-    g_autoptr(GTree) earlier = list_untouched(folder, list_path);
+bool pm_draft_publish(PmDraft *draft, GError **error) {
+    if (draft->failure)
+        return fail_to_write(draft->path, draft->failure, error);
+    g_autofree char *list_path = g_build_filename(draft->path, LIST, NULL);
+    g_autoptr(GTree) written = list_draft(draft);
+    g_autoptr(GTree) earlier = list_untouched(draft, list_path);
     /* While files move, the list has both reports, so an interruption disowns nothing. */
-    GTree *const lists[] = {draft, earlier};
-    return check_way(folder, draft, earlier, error) && write_list(list_path, lists, 2, error) &&
-           move_files(folder, draft, earlier, error) && write_list(list_path, lists, 1, error);
+    GTree *const lists[] = {written, earlier};
+    return check_way(draft, written, earlier, error) && write_list(list_path, lists, 2, error) &&
+           move_files(draft, written, earlier, error) && write_list(list_path, lists, 1, error);
 }
