@@ -94,6 +94,29 @@ char *pm_problem_fingerprint(const PmProblem *problem) {
     return pm_digest(identity, strlen(identity));
 }
 
+/* Never 0, which stands for no seal. */
+static uint64_t seal_of(const PmProblem *problem, const PmArray *input) {
+    return XXH3_64bits(input->data, pm_array_layout(problem, input).bytes) | 1;
+}
+
+void pm_problem_seal(PmProblem *problem) {
+#pragma omp parallel for schedule(dynamic)
+    for (size_t i = 0; i < problem->array_count; i++)
+        if (problem->arrays[i].data)
+            problem->arrays[i].seal = seal_of(problem, &problem->arrays[i]);
+}
+
+const PmArray *pm_problem_changed_input(const PmProblem *problem) {
+    size_t first = SIZE_MAX;
+#pragma omp parallel for schedule(dynamic) reduction(min : first)
+    for (size_t i = 0; i < problem->array_count; i++) {
+        const PmArray *array = &problem->arrays[i];
+        if (array->seal && array->seal != seal_of(problem, array))
+            first = MIN(first, i);
+    }
+    return first == SIZE_MAX ? NULL : &problem->arrays[first];
+}
+
 PmArray *pm_problem_add(PmProblem *problem, PmArray array) {
     g_assert(problem->array_count < PM_MAX_ARRAYS);
     problem->arrays[problem->array_count] = array;

@@ -60,6 +60,7 @@ typedef struct PmArray {
     bool exact_zeros;     /* where the reference is 0, so must the result be */
 
     void *allocated; /* the harness's: `data` or `expected`, if it must free them */
+    uint64_t seal;   /* see pm_problem_seal */
 } PmArray;
 
 typedef struct PmWorkload PmWorkload;
@@ -109,6 +110,11 @@ void pm_problem_split(PmProblem *problem, size_t columns);
  * a variant may read and write a row's padding up to the next such multiple. */
 size_t pm_problem_pitch(const PmProblem *problem, size_t columns);
 enum { PM_ROW_ALIGNMENT = 256 };
+
+/* For code that cannot be trusted to leave the inputs alone. The first notes their checksums. The
+ * second gives an input that has changed since, or NULL. */
+void pm_problem_seal(PmProblem *problem);
+const PmArray *pm_problem_changed_input(const PmProblem *problem);
 
 /* An array in memory: `rows` (1 unless it is split) of `length` elements, `pitch` apart. */
 typedef struct {

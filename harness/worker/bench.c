@@ -118,6 +118,17 @@ PmOutcome *pm_bench_load(PmBench *bench, PmProblem *problem, const char *device,
     return outcome;
 }
 
+/* A variant that works on the host's own arrays can spoil them. The next case then loads anew. */
+static void require_intact_inputs(PmBench *bench, PmOutcome *outcome) {
+    const PmArray *changed = pm_problem_changed_input(bench->problem);
+    if (!changed)
+        return;
+    g_autoptr(GError) error =
+        g_error_new(PM_ERROR, PM_ERROR_WRONG, "it changes the input %s", changed->name);
+    pm_outcome_set_error(outcome, error);
+    g_clear_pointer(&bench->identity, g_free);
+}
+
 PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes, const char *dump,
                         bool is_brief) {
     PmDeviceInfo *device = bench->stage->device->info;
@@ -128,6 +139,8 @@ PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes,
                             .dump = dump,
                             .is_brief = is_brief};
     PmOutcome *outcome = pm_case_run(bench->stage, &request);
+    if (device->unified)
+        require_intact_inputs(bench, outcome);
     pm_values_merge(outcome->traits, bench->problem->traits);
     return outcome;
 }

@@ -98,6 +98,17 @@ static void refuses_a_faulty_reference(void) {
     assert_all("failed", "*worker*", ON_CPU);
 }
 
+static void survives_a_variant_that_changes_an_input(void) {
+    write_formula("y[i] = x[i]", "y[i] = x[i]");
+    write_text("w/h.c", "void f(real *x, real *y) { for (int i = 0; i < N; i++) y[i] = x[i];"
+                        " x[N / 2] = 0; }");
+    edit("w/workload.ini", "[variant v]", "[variant h]\nsource = h.c\ncall = f(x, y)\n[variant v]");
+    g_assert_cmpint(portmark("run ./w --rounds 2 " ON_CPU).status, ==, 1);
+    g_assert_cmpstr(query_text("SELECT status || ': ' || reason FROM results WHERE variant = 'h'"), ==,
+                    "wrong: it changes the input x");
+    g_assert_cmpstr(query_text("SELECT status FROM results WHERE variant = 'v'"), ==, "ok");
+}
+
 static void notices_an_edit_during_the_run(void) {
     write_formula("y[i] = i ? 0 : system(\"echo >>w/k.cl\")", "y[i] = 0");
     edit("w/r.c", "void", "#include <stdlib.h>\nvoid");
@@ -112,6 +123,7 @@ int main(int argc, char **argv) {
     test_add("/checks/converts-numbers-for-the-kernel", converts_numbers_for_the_kernel);
     test_add("/checks/tolerates-only-rounding", tolerates_only_rounding);
     test_add("/checks/refuses-a-faulty-reference", refuses_a_faulty_reference);
+    test_add("/checks/survives-a-variant-that-changes-an-input", survives_a_variant_that_changes_an_input);
     test_add("/checks/notices-an-edit-during-the-run", notices_an_edit_during_the_run);
     return g_test_run();
 }

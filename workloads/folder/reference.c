@@ -1,6 +1,5 @@
 /* A problem's inputs, its right outputs, and how far a variant's may lie from them. */
 #include <math.h>
-#include <xxhash.h>
 
 #include "core/pages.h"
 #include "workloads/folder/commands.h"
@@ -57,14 +56,6 @@ static bool is_real_output(const Instance *instance, size_t i) {
            !type_is_whole(instance->arrays[i].type);
 }
 
-static void hash_inputs(const PmProblem *problem, uint64_t *hashes) {
-#pragma omp parallel for schedule(dynamic)
-    for (size_t i = 0; i < problem->array_count; i++) {
-        const PmArray *array = &problem->arrays[i];
-        hashes[i] = array->data ? XXH3_64bits(array->data, pm_array_layout(NULL, array).bytes) : 0;
-    }
-}
-
 static bool require_finite(const PmArray *array, size_t line, GError **error) {
     const size_t count = length_of(array);
     size_t first = count;
@@ -83,7 +74,7 @@ static bool require_finite(const PmArray *array, size_t line, GError **error) {
         place);
 }
 
-static bool compute_expected(const PmProblem *problem, GError **error) {
+static bool compute_expected(PmProblem *problem, GError **error) {
     const Instance *instance = problem->state;
     const Manifest *manifest = instance->manifest;
     void *outputs[MOST_OF_A_KIND] = {0};
@@ -92,17 +83,15 @@ static bool compute_expected(const PmProblem *problem, GError **error) {
         if (is_real_output(instance, i))
             memset(outputs[i], 0xFF, instance_bytes(instance, &manifest->arrays[i]));
     }
-    uint64_t before[PM_MAX_ARRAYS];
-    uint64_t after[PM_MAX_ARRAYS];
-    hash_inputs(problem, before);
+    pm_problem_seal(problem);
     if (!commands_run_on_host(problem, &manifest->reference, instance->reference, outputs, error))
         return false;
-    hash_inputs(problem, after);
+    const PmArray *changed = pm_problem_changed_input(problem);
+    if (changed)
+        return fail_at(manifest->reference.line, error,
+                       "the reference changes the input %s: give it role = inout", changed->name);
     for (size_t i = 0; i < problem->array_count; i++) {
         const PmArray *array = &problem->arrays[i];
-        if (before[i] != after[i])
-            return fail_at(manifest->reference.line, error,
-                           "the reference changes the input %s: give it role = inout", array->name);
         if (array->role == PM_OUT && !type_is_whole(array->type) &&
             !require_finite(array, manifest->reference.line, error))
             return false;
