@@ -13,6 +13,6 @@ typedef struct {
 } Translation;
 
 /* Both are work for `attempt`. The first only checks the limits that spare gfortran a hopeless
- * file. The second relies on gfortran having found the source valid. */
+ * file. The second takes any text safely, but does not notice all that is not Fortran. */
 void check_limits(void *translation);
 void translate(void *translation);

@@ -135,12 +135,12 @@ static _Noreturn void refuse_statement(Cursor at) {
 static Action *parse_simple(Cursor at) {
     Action *action = action_new(ACTION_ASSIGN, at->line);
     if (is_assignment(at)) {
-        action->target = parse_expression(&at);
+        action->target = parse_name(&at);
         expect(&at, "=");
         action->value = parse_expression(&at);
     } else if (consume(&at, "call")) {
         action->kind = ACTION_CALL;
-        action->value = parse_expression(&at);
+        action->value = parse_name(&at);
     } else if (is_among(at->text, "exit cycle")) {
         action->kind = same(at++->text, "exit") ? ACTION_EXIT : ACTION_CYCLE;
         action->name = at->kind == TOKEN_NAME ? at++->text : NULL;

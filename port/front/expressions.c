@@ -39,7 +39,8 @@ static Node *parse_item(Cursor *at) {
 }
 
 List *parse_items(Cursor *at) {
-    const char *close = same((*at)++->text, "(") ? ")" : "]";
+    const char *close = consume(at, "[") ? "]" : ")";
+    expect(at, *close == ')' ? "(" : "");
     List *items = list_new();
     while (!consume(at, close)) {
         if (items->count > 0)
@@ -47,6 +48,14 @@ List *parse_items(Cursor *at) {
         list_add(items, parse_item(at));
     }
     return items;
+}
+
+Node *parse_name(Cursor *at) {
+    const int line = (*at)->line;
+    Node *name = NEW(Node, NODE_NAME, line, expect_name(at));
+    if (same((*at)->text, "("))
+        name->items = parse_items(at);
+    return name;
 }
 
 static Node *parse_primary(Cursor *at) {
@@ -65,10 +74,7 @@ static Node *parse_primary(Cursor *at) {
         expect(at, ")");
         return operator_node("(", NULL, inner);
     }
-    Node *name = NEW(Node, NODE_NAME, token->line, expect_name(at));
-    if (same((*at)->text, "("))
-        name->items = parse_items(at);
-    return name;
+    return parse_name(at);
 }
 
 static Node *parse_level(Cursor *at, int level) {

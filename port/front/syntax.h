@@ -21,6 +21,8 @@ typedef struct Node {
 } Node;
 
 Node *parse_expression(Cursor *at);
+/* A name, and the bracket after it if there is one. */
+Node *parse_name(Cursor *at);
 /* Arguments, subscripts or bounds, with their brackets. */
 List *parse_items(Cursor *at);
 Node *operator_node(const char *text, const Node *left, const Node *right);

@@ -12,8 +12,8 @@ bool is_array_intrinsic(const char *name) {
 }
 
 static const Node *subject_of(const Node *node) {
-    return argument_of(node, 0,
-                       is_among(node->text, "any all count") ? "mask" : "x array vector_a");
+    return required_argument(node, 0,
+                             is_among(node->text, "any all count") ? "mask" : "x array vector_a");
 }
 
 /* DIM, counted from 0; or -1. In the place of a reduction's, there may be its MASK. */
@@ -22,7 +22,10 @@ static int dimension_of(Lowering *lowering, const Node *node) {
     const Node *dimension = argument_of(node, index, "dim");
     if (!dimension || rank_of(lowering, dimension) > 0)
         return is_among(node->text, shifts) ? 0 : -1;
-    return (int)lower_constant(lowering, dimension) - 1;
+    const long wanted = lower_constant(lowering, dimension);
+    if (wanted < 1 || wanted > rank_of(lowering, subject_of(node)))
+        refuse(node->line, "the array of `%s` has no dimension %ld", node->text, wanted);
+    return (int)wanted - 1;
 }
 
 int intrinsic_rank(Lowering *lowering, const Node *node) {
@@ -68,11 +71,13 @@ static const Expr *lower_type_inquiry(Lowering *lowering, const Node *node) {
 
 static const Expr *lower_shift(Lowering *lowering, const Node *node, Position position) {
     const Node *array = subject_of(node), *boundary = argument_of(node, 2, "boundary");
-    const int dimension = dimension_of(lowering, node);
+    const int dimension = dimension_of(lowering, node), rank = rank_of(lowering, array);
+    if (rank == 0)
+        refuse(node->line, "`%s` needs an array", node->text);
     const Expr *extent = extent_of(lowering, array, dimension), *moved[MAX_RANK];
-    const Expr *shift = lower_index(lowering, argument_of(node, 1, "shift"));
+    const Expr *shift = lower_index(lowering, required_argument(node, 1, "shift"));
     const Expr *from = plus(position[dimension], shift);
-    for (int i = rank_of(lowering, array); i-- > 0;)
+    for (int i = 0; i < rank; i++)
         moved[i] = position[i];
     moved[dimension] = same(node->text, "cshift") ? call("modulo", from, extent) : from;
     const size_t statements = lowering->block->count;
@@ -114,8 +119,9 @@ static const Expr *lower_term(Lowering *lowering, const Node *node, Position pos
         return converted(term, type_of_kind(lowering, INT4, argument_of(node, 2, "kind")));
     if (!same(node->text, "dot_product"))
         return term;
-    return binary(term->type == LOGICAL ? "&&" : "*", term,
-                  lower_value(lowering, argument_of(node, 1, "vector_b"), position));
+    const Node *other = required_argument(node, 1, "vector_b");
+    require_conformance(lowering, other, rank_of(lowering, subject_of(node)));
+    return binary(term->type == LOGICAL ? "&&" : "*", term, lower_value(lowering, other, position));
 }
 
 static const Expr *lower_reduction(Lowering *lowering, const Node *node, Position position) {
@@ -140,6 +146,7 @@ static const Expr *lower_reduction(Lowering *lowering, const Node *node, Positio
         inner.block = loop->body;
     }
     if (mask) {
+        require_conformance(lowering, mask, rank_of(lowering, subject_of(node)));
         Stmt *test = branch(node->line, lower_value(&inner, mask, places), list_new());
         list_add(inner.block, test);
         inner.block = test->body;

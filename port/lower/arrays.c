@@ -56,6 +56,8 @@ static Symbol *section_of(Lowering *lowering, const Node *node) {
                           rank_of(lowering, node), .procedure = NULL);
     if (!section->pattern->var)
         refuse(node->line, "`%s` cannot be assigned", node->text);
+    if (section->rank == 0)
+        refuse(node->line, "WHERE assigns only to arrays");
     for (int i = 0; i < section->rank; i++)
         section->extent[i] = extent_of(lowering, node, i);
     return section;
@@ -83,6 +85,18 @@ static const Node *first_target(const Action *action) {
     FOR_ALL (const Action, inner, action->other)
         target = target ? target : first_target(inner);
     return target;
+}
+
+static void require_shape(Lowering *lowering, const Action *action, int rank) {
+    if (action->kind != ACTION_ASSIGN && action->kind != ACTION_WHERE)
+        refuse(action->line, "WHERE may hold only assignments");
+    require_conformance(lowering, action->value, rank);
+    if (action->target)
+        require_conformance(lowering, action->target, rank);
+    FOR_ALL (const Action, inner, action->body)
+        require_shape(lowering, inner, rank);
+    FOR_ALL (const Action, inner, action->other)
+        require_shape(lowering, inner, rank);
 }
 
 static bool is_along_nest(const Nest *nest, const Expr *subscript) {
@@ -194,12 +208,13 @@ static void lower_stepwise(Lowering *lowering, const Action *action, const Symbo
 }
 
 void lower_array_action(Lowering *lowering, const Action *action) {
+    if (!first_target(action))
+        return;
+    require_shape(lowering, action, rank_of(lowering, first_target(action)));
     if (action->kind == ACTION_ASSIGN) {
         lower_assignment(lowering, action, NULL);
         return;
     }
-    if (!first_target(action))
-        return;
     const Symbol *shape = section_of(lowering, first_target(action));
     const Nest nest = nest_over(lowering, action->line, shape);
     Map *targets = map_of_pointers();

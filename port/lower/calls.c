@@ -40,7 +40,7 @@ static const Symbol *bind_scalar(Call *call, const Declaration *dummy, const Nod
 /* An element stands for the array from there on. */
 static const Node *as_section(Call *call, const Node *actual, size_t rank) {
     const Symbol *symbol = data_of(call->caller, actual);
-    if (!symbol || rank > (size_t)symbol->rank)
+    if (!symbol || !actual->items || rank > (size_t)symbol->rank)
         return actual;
     Node *section = NEW(Node, NODE_NAME, actual->line, actual->text, .items = list_new());
     FOR_ALL (const Node, item, actual->items) {
@@ -69,7 +69,7 @@ static const Symbol *bind_array(Call *call, const Declaration *dummy, const Node
     const bool is_element = rank_of(call->caller, actual) == 0;
     if (is_element)
         actual = as_section(call, actual, all_bounds->count);
-    if ((size_t)rank_of(call->caller, actual) != all_bounds->count)
+    if (all_bounds->count == 0 || (size_t)rank_of(call->caller, actual) != all_bounds->count)
         refuse(actual->line, "the argument `%s` has another rank than its dummy", dummy->name);
     Symbol *view = view_of(call, dummy, actual);
     for (int i = 0; i < view->rank; i++) {
@@ -106,10 +106,11 @@ static void bind_arguments(Call *call) {
         }
 }
 
-static Scope *enter(const Lowering *lowering, const Node *node) {
+static Scope *enter(const Lowering *lowering, const Node *node, UnitKind kind) {
     const Symbol *symbol = find_procedure(lowering->scope, node);
-    if (!symbol)
-        refuse(node->line, "`%s` is not a subroutine of this file", node->text);
+    if (!symbol || symbol->procedure->kind != kind)
+        refuse(node->line, "`%s` is not a %s of this file", node->text,
+               kind == UNIT_FUNCTION ? "function" : "subroutine");
     for (const Scope *open = lowering->scope; open; open = open->caller)
         if (open->unit == symbol->procedure)
             refuse(node->line, "`%s` calls itself, and recursion is not supported", node->text);
@@ -130,8 +131,8 @@ static void check_effects(const Call *call) {
                    scope->unit->name, stmt->target->var->name);
 }
 
-const Expr *lower_call(Lowering *lowering, const Node *node, Position position) {
-    Scope *scope = enter(lowering, node);
+const Expr *lower_call(Lowering *lowering, const Node *node, UnitKind kind, Position position) {
+    Scope *scope = enter(lowering, node, kind);
     const Unit *unit = scope->unit;
     Call call = {lowering,
                  {scope, list_new(), .depth = lowering->depth},

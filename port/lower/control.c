@@ -174,8 +174,9 @@ static List *lower_action(Lowering lowering, const Action *action) {
     if (action->kind >= ACTION_EXIT)
         return lower_jump(&lowering, action);
     if (action->kind == ACTION_CALL) {
-        lower_call(&lowering, action->value, NULL);
-    } else if (action->kind == ACTION_WHERE || rank_of(&lowering, action->target) > 0) {
+        lower_call(&lowering, action->value, UNIT_SUBROUTINE, NULL);
+    } else if (action->kind == ACTION_WHERE ||
+               (data_of(&lowering, action->target) && rank_of(&lowering, action->target) > 0)) {
         lower_array_action(&lowering, action);
     } else {
         const Expr *target = lower_target(&lowering, action->target);

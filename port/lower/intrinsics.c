@@ -25,7 +25,8 @@ static const char *generic_name(const char *name) {
 bool is_intrinsic(const char *name) {
     name = generic_name(name);
     return is_among(name, conversions) || is_among(name, of_one) || is_among(name, of_two) ||
-           is_among(name, "min max merge") || is_array_intrinsic(name);
+           is_among(name, "min max merge selected_real_kind selected_int_kind") ||
+           is_array_intrinsic(name);
 }
 
 const Expr *huge_of(Type type) {
@@ -36,10 +37,7 @@ const Expr *huge_of(Type type) {
 
 static const Expr *operand(Lowering *lowering, const Node *node, Position position, size_t index,
                            const char *keywords) {
-    const Node *argument = argument_of(node, index, keywords);
-    if (!argument)
-        refuse(node->line, "this form of `%s` is not supported", node->text);
-    return lower_value(lowering, argument, position);
+    return lower_value(lowering, required_argument(node, index, keywords), position);
 }
 
 static const Expr *lower_conversion(Lowering *lowering, const Node *node, const char *name,
@@ -80,7 +78,7 @@ const Expr *lower_intrinsic(Lowering *lowering, const Node *node, Position posit
         return same(name, "dprod") ? binary("*", converted(a, REAL8), b)
                                    : call(is_angle ? "atan2" : name, a, b);
     }
-    if (is_among(name, "min max")) {
+    if (is_among(name, "min max") && node->items->count > 0) {
         const Expr *result = NULL;
         FOR_ALL (const Node, item, node->items) {
             const Expr *value = lower_value(lowering, item, position);
@@ -89,8 +87,7 @@ const Expr *lower_intrinsic(Lowering *lowering, const Node *node, Position posit
         return result;
     }
     if (!same(name, "merge"))
-        refuse(node->line, "`%s` is neither a procedure of this file nor a supported intrinsic",
-               name);
+        refuse(node->line, "this form of `%s` is not supported", node->text);
     const Expr *yes = operand(lowering, node, position, 0, "tsource");
     const Expr *no = operand(lowering, node, position, 1, "fsource");
     return selection(operand(lowering, node, position, 2, "mask"), yes, no);

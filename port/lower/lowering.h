@@ -73,7 +73,10 @@ const Expr *lower_reference(Lowering *lowering, const Node *node, Position posit
 const Expr *lower_index(Lowering *lowering, const Node *node);
 long lower_constant(Lowering *lowering, const Node *node);
 Type type_of_value(const Lowering *lowering, const Node *node);
+/* Refuses operands whose ranks differ. */
 int rank_of(Lowering *lowering, const Node *node);
+/* Call before a node is lowered at a position of this rank. A scalar always passes. */
+void require_conformance(Lowering *lowering, const Node *node, int rank);
 const Expr *extent_of(Lowering *lowering, const Node *node, int dimension);
 /* The symbol of a node that is a variable or a part of one, or else NULL. */
 const Symbol *data_of(Lowering *lowering, const Node *node);
@@ -81,6 +84,7 @@ const Symbol *data_of(Lowering *lowering, const Node *node);
 const Expr *saved(Lowering *lowering, const char *name, int line, const Expr *value);
 /* The argument at `index`, or with that keyword; or NULL. */
 const Node *argument_of(const Node *node, size_t index, const char *keyword);
+const Node *required_argument(const Node *node, size_t index, const char *keywords);
 void deepen(Lowering *lowering, int line);
 
 /* intrinsics.c and array_intrinsics.c */
@@ -104,5 +108,5 @@ const Symbol *saved_array(Lowering *lowering, const char *name, const Node *node
 /* calls.c and control.c */
 
 /* Inlines it. Gives a function's result. */
-const Expr *lower_call(Lowering *lowering, const Node *node, Position position);
+const Expr *lower_call(Lowering *lowering, const Node *node, UnitKind kind, Position position);
 void lower_procedure(Lowering *lowering);

@@ -29,8 +29,6 @@ static List *declare_arguments(Scope *scope, const List *changed) {
     List *arguments = list_copy(dummies);
     for (int arrays = 0; arrays < 2; arrays++)
         for (size_t i = 0; i < dummies->count; i++) {
-            if (!g_ascii_isalpha(*(char *)dummies->items[i]))
-                refuse(scope->unit->line, "alternate returns are not supported");
             const Declaration *dummy = declaration_of(scope, dummies->items[i]);
             if ((dummy->bounds != NULL) != arrays)
                 continue;

@@ -81,6 +81,9 @@ const Expr *current_value(const Expr *reference) {
 }
 
 const Declaration *declaration_of(const Scope *scope, const char *name) {
+    if (!g_ascii_isalpha(*name))
+        refuse(scope->unit->line, "`%s` is not a name, and alternate returns are not supported",
+               name);
     const Declaration *declaration = map_get(scope->unit->declarations, name);
     if (declaration && declaration->obstacle)
         refuse(declaration->line, "`%s` is %s, which is not supported", name,
@@ -169,6 +172,7 @@ static const Symbol *declare_constant(Scope *scope, const Declaration *declarati
     Symbol *symbol = (Symbol *)declare_variable(scope, declaration, var);
     Cursor at = declaration->value;
     const Node *value = parse_expression(&at);
+    require_conformance(&(Lowering){scope, .block = list_new()}, value, var->rank);
     if (var->rank == 0) {
         symbol->pattern = constant_at(scope, var, value, 0);
         return symbol;

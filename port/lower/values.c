@@ -21,6 +21,13 @@ const Node *argument_of(const Node *node, size_t index, const char *keyword) {
     return NULL;
 }
 
+const Node *required_argument(const Node *node, size_t index, const char *keywords) {
+    const Node *argument = argument_of(node, index, keywords);
+    if (!argument)
+        refuse(node->line, "this form of `%s` is not supported", node->text);
+    return argument;
+}
+
 const Expr *lower_index(Lowering *lowering, const Node *node) {
     const Expr *index = lower_value(lowering, node, NULL);
     if (!is_integer(index->type) || (index->known && index->whole != (int)index->whole))
@@ -105,7 +112,7 @@ const Expr *lower_reference(Lowering *lowering, const Node *node, Position posit
     if (!symbol)
         refuse(node->line, "`%s` is not a variable; statement functions are not supported",
                node->text);
-    if (!position && rank_of(lowering, node) > 0)
+    if (rank_of(lowering, node) > 0 && !position)
         refuse(node->line, "the array `%s` stands where only a scalar is supported", node->text);
     if (!node->items)
         return symbol->rank > 0 ? at_position(symbol->pattern, position) : symbol->pattern;
@@ -137,17 +144,22 @@ static const Expr *lower_data(Lowering *lowering, const Node *node, Position pos
 /* NULL for an intrinsic. */
 static const Unit *function_of(Lowering *lowering, const Node *node) {
     const Symbol *symbol = find_procedure(lowering->scope, node);
+    if (!symbol && !is_intrinsic(node->text))
+        refuse(node->line, "`%s` is neither a procedure of this file nor a supported intrinsic",
+               node->text);
     return symbol ? symbol->procedure : NULL;
 }
 
 static const Expr *lower_function(Lowering *lowering, const Node *node, Position position) {
+    if (!node->items)
+        refuse(node->line, "the procedure `%s` stands where a value is needed", node->text);
     Lowering inner = *lowering;
     if (inner.before && rank_of(lowering, node) == 0) {
         inner.block = inner.before;
         inner.before = NULL;
     }
     if (function_of(lowering, node))
-        return lower_call(&inner, node, position);
+        return lower_call(&inner, node, UNIT_FUNCTION, position);
     return (is_array_intrinsic(node->text) ? lower_array_intrinsic : lower_intrinsic)(&inner, node,
                                                                                       position);
 }
@@ -169,33 +181,54 @@ Type type_of_value(const Lowering *lowering, const Node *node) {
     return lower_value(&aside, node, any_position())->type;
 }
 
-static const Node *first_array(Lowering *lowering, const List *nodes, int *rank) {
+static const Node *first_array(Lowering *lowering, const List *nodes) {
     FOR_ALL (const Node, node, nodes)
-        if ((*rank = rank_of(lowering, node)) > 0)
+        if (rank_of(lowering, node) > 0)
             return node;
     return NULL;
 }
 
-int rank_of(Lowering *lowering, const Node *node) {
+/* Of two operands of an elemental operation. */
+static int common_rank(int line, int first, int second) {
+    if (first != second && first != 0 && second != 0)
+        refuse(line, "arrays of rank %d and %d do not conform", first, second);
+    return MAX(first, second);
+}
+
+void require_conformance(Lowering *lowering, const Node *node, int rank) {
+    if (common_rank(node->line, rank_of(lowering, node), rank) != rank)
+        refuse(node->line, "an array stands where only a scalar is supported");
+}
+
+static int section_rank(Lowering *lowering, const Node *node, const Symbol *data) {
+    if (node->items->count != (size_t)data->rank)
+        refuse(node->line, "`%s` needs %d subscripts", node->text, data->rank);
     int rank = 0;
+    FOR_ALL (const Node, item, node->items) {
+        const int own = rank_of(lowering, item);
+        rank += own ? common_rank(item->line, own, 1) : 0;
+    }
+    return rank;
+}
+
+int rank_of(Lowering *lowering, const Node *node) {
     if (node->kind == NODE_OPERATOR) {
-        rank = rank_of(lowering, node->right);
-        return rank == 0 && node->left ? rank_of(lowering, node->left) : rank;
+        const int right = rank_of(lowering, node->right);
+        return common_rank(node->line, node->left ? rank_of(lowering, node->left) : 0, right);
     }
     if (node->kind != NODE_NAME)
         return node->kind != NODE_LITERAL;
     const Symbol *data = data_of(lowering, node);
     if (!node->items)
         return data ? data->rank : 0;
-    const Unit *function = data ? NULL : function_of(lowering, node);
-    if (data) {
-        FOR_ALL (const Node, item, node->items)
-            rank += rank_of(lowering, item);
-    } else if (!function && is_array_intrinsic(node->text)) {
-        rank = intrinsic_rank(lowering, node);
-    } else if (!function || function->is_elemental) {
-        first_array(lowering, node->items, &rank);
-    }
+    if (data)
+        return section_rank(lowering, node, data);
+    const Unit *function = function_of(lowering, node);
+    if (!function && is_array_intrinsic(node->text))
+        return intrinsic_rank(lowering, node);
+    int rank = 0;
+    FOR_ALL (const Node, item, !function || function->is_elemental ? node->items : list_new())
+        rank = common_rank(node->line, rank, rank_of(lowering, item));
     return rank;
 }
 
@@ -219,14 +252,15 @@ static const Expr *section_extent(Lowering *lowering, const Node *node, int dime
 }
 
 const Expr *extent_of(Lowering *lowering, const Node *node, int dimension) {
-    int rank;
     while (node->kind == NODE_OPERATOR)
         node = rank_of(lowering, node->right) > 0 ? node->right : node->left;
+    if (node->kind == NODE_RANGE)
+        refuse(node->line, "a range stands where a value is needed");
     if (node->kind == NODE_ARRAY)
         return whole((long)node->items->count);
     if (data_of(lowering, node))
         return section_extent(lowering, node, dimension);
     if (!function_of(lowering, node) && is_array_intrinsic(node->text))
         return intrinsic_extent(lowering, node, dimension);
-    return extent_of(lowering, first_array(lowering, node->items, &rank), dimension);
+    return extent_of(lowering, first_array(lowering, node->items), dimension);
 }

@@ -104,8 +104,8 @@ static void survives_a_variant_that_changes_an_input(void) {
                         " x[N / 2] = 0; }");
     edit("w/workload.ini", "[variant v]", "[variant h]\nsource = h.c\ncall = f(x, y)\n[variant v]");
     g_assert_cmpint(portmark("run ./w --rounds 2 " ON_CPU).status, ==, 1);
-    g_assert_cmpstr(query_text("SELECT status || ': ' || reason FROM results WHERE variant = 'h'"), ==,
-                    "wrong: it changes the input x");
+    g_assert_cmpstr(query_text("SELECT status || ': ' || reason FROM results WHERE variant = 'h'"),
+                    ==, "wrong: it changes the input x");
     g_assert_cmpstr(query_text("SELECT status FROM results WHERE variant = 'v'"), ==, "ok");
 }
 
@@ -123,7 +123,8 @@ int main(int argc, char **argv) {
     test_add("/checks/converts-numbers-for-the-kernel", converts_numbers_for_the_kernel);
     test_add("/checks/tolerates-only-rounding", tolerates_only_rounding);
     test_add("/checks/refuses-a-faulty-reference", refuses_a_faulty_reference);
-    test_add("/checks/survives-a-variant-that-changes-an-input", survives_a_variant_that_changes_an_input);
+    test_add("/checks/survives-a-variant-that-changes-an-input",
+             survives_a_variant_that_changes_an_input);
     test_add("/checks/notices-an-edit-during-the-run", notices_an_edit_during_the_run);
     return g_test_run();
 }

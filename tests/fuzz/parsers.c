@@ -156,8 +156,8 @@ static bool read_manifest(const char *text, size_t bytes, GError **error) {
     return is_planned;
 }
 
-/* The first line may name the routine after a `!`. `port` asks gfortran between the two passes,
- * which would be too slow here, so a fault counts only if `portmark port` shows it too. */
+/* The first line may name the routine after a `!`. Unlike in `port`, gfortran does not vet the
+ * text. */
 static bool read_fortran(const char *text, UNUSED size_t bytes, GError **error) {
     g_autofree char *source = g_strdelimit(g_strdup(text), "\r", '\n');
     g_autofree char *routine =
