@@ -1,13 +1,10 @@
 #include "harness/topology.h"
 
-#include <hwloc.h>
 #include <omp.h>
 #include <sched.h>
 
+#include "harness/cpu_set.h"
 #include "harness/sets.h"
-
-typedef struct hwloc_bitmap_s CpuSet;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CpuSet, hwloc_bitmap_free)
 
 static void free_first_thread(void) {
     cpu_set_t all;
@@ -41,7 +38,7 @@ static hwloc_topology_t topology(void) {
         return loaded;
     if (hwloc_topology_init(&loaded) != 0 || hwloc_topology_load(loaded) != 0)
         g_error("hwloc cannot read this machine's topology: %s", g_strerror(errno));
-    g_autoptr(CpuSet) allowed = hwloc_bitmap_alloc();
+    g_autoptr(PmCpuSet) allowed = hwloc_bitmap_alloc();
     if (hwloc_get_cpubind(loaded, allowed, HWLOC_CPUBIND_THREAD) == 0)
         hwloc_topology_restrict(loaded, allowed, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
     return loaded;
@@ -110,13 +107,13 @@ static void pin_threads(hwloc_obj_t cpus, size_t threads) {
     }
 }
 
-static CpuSet *cpus_near(const PmDeviceInfo *device) {
-    CpuSet *cpus = hwloc_bitmap_dup(socket_or_all(PM_ALL_SOCKETS)->cpuset);
+static PmCpuSet *cpus_near(const PmDeviceInfo *device) {
+    PmCpuSet *cpus = hwloc_bitmap_dup(socket_or_all(PM_ALL_SOCKETS)->cpuset);
     if (!device || !device->pci)
         return cpus;
     g_autofree char *path = g_strdup_printf("/sys/bus/pci/devices/%s/local_cpulist", device->pci);
     g_autofree char *list = NULL;
-    g_autoptr(CpuSet) near = hwloc_bitmap_alloc();
+    g_autoptr(PmCpuSet) near = hwloc_bitmap_alloc();
     if (g_file_get_contents(path, &list, NULL, NULL) &&
         hwloc_bitmap_list_sscanf(near, g_strstrip(list)) == 0 &&
         hwloc_bitmap_intersects(near, cpus))
@@ -131,7 +128,7 @@ void pm_place_threads(const PmDeviceInfo *device, size_t threads) {
                     threads ? threads : device->compute_units);
         return;
     }
-    g_autoptr(CpuSet) cpus = cpus_near(device);
+    g_autoptr(PmCpuSet) cpus = cpus_near(device);
     omp_set_num_threads(hwloc_bitmap_weight(cpus));
 #pragma omp parallel
     hwloc_set_cpubind(topology(), cpus, HWLOC_CPUBIND_THREAD);

@@ -101,6 +101,12 @@ static void rapl_through_perf_events(void) {
     portmark_ok("run roof.fp32 --set iterations=64 --device cpu");
     g_assert_cmpfloat_with_epsilon(query_number("SELECT watts FROM results"), 40, 4);
     g_assert_cmpfloat_with_epsilon(query_number("SELECT idle_watts FROM results"), 40, 20);
+    if (sysconf(_SC_NPROCESSORS_ONLN) < 2)
+        return;
+    put("bus/event_source/devices/power", "cpumask=0-1");
+    portmark_ok("run roof.fp32 --set iterations=64 --device cpu --label two");
+    g_assert_cmpfloat_with_epsilon(query_number("SELECT watts FROM results WHERE label = 'two'"),
+                                   80, 8);
 }
 
 static void *draw_50_watts(void *stop) {

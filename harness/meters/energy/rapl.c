@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "harness/cpu_set.h"
 #include "harness/meters/energy/zones.h"
 
 static const PmMeter traits = {.name = "RAPL",
@@ -54,7 +55,7 @@ static PmMeter *open_powercap(GError **error) {
 }
 
 /* False without an error if this CPU lacks the event. */
-static bool add_event(PmMeter *meter, const char *source, const char *event, const char *cpu,
+static bool add_event(PmMeter *meter, const char *source, const char *event, int cpu,
                       GError **error) {
     g_autofree char *file = g_strconcat("events/energy-", event, NULL);
     g_autofree char *scale_file = g_strconcat(file, ".scale", NULL);
@@ -66,31 +67,31 @@ static bool add_event(PmMeter *meter, const char *source, const char *event, con
     struct perf_event_attr attributes = {.type = (uint32_t)strtoul(type, NULL, 10),
                                          .size = sizeof attributes,
                                          .config = strtoul(config + strlen("event="), NULL, 0)};
-    const long descriptor = syscall(SYS_perf_event_open, &attributes, -1, strtol(cpu, NULL, 10), -1,
-                                    PERF_FLAG_FD_CLOEXEC);
+    const long descriptor =
+        syscall(SYS_perf_event_open, &attributes, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
     if (descriptor < 0) {
         g_set_error(error, G_FILE_ERROR, (int)g_file_error_from_errno(errno), "perf events: %s",
                     g_strerror(errno));
         return false;
     }
-    g_autofree char *top = g_strconcat("package of CPU ", cpu, NULL);
+    g_autofree char *top = g_strdup_printf("package of CPU %d", cpu);
     const PmZone zone = {
         .kind = PM_ZONE_PERF, .event = (int)descriptor, .unit = g_ascii_strtod(scale, NULL)};
     return add_zone(meter, zone, top, g_str_equal(event, "ram") ? "dram" : NULL, error);
 }
 
-/* `cpumask` lists one CPU of each package. */
+/* `cpumask` lists one CPU of each package: "0,28", or "0-1" where the packages' CPUs alternate. */
 static PmMeter *open_perf(GError **error) {
     g_auto(GStrv) sources = pm_sysfs_find("bus/event_source/devices/power");
     g_autofree char *mask = *sources ? pm_sysfs_text(*sources, "cpumask") : NULL;
-    if (!mask || !*mask)
+    g_autoptr(PmCpuSet) cpus = hwloc_bitmap_alloc();
+    if (!mask || hwloc_bitmap_list_sscanf(cpus, mask) != 0 || hwloc_bitmap_weight(cpus) < 1)
         return NULL;
-    g_auto(GStrv) cpus = g_strsplit(mask, ",", -1);
     g_autoptr(PmMeter) meter = pm_zones_new(&traits);
-    for (char **cpu = cpus; *cpu; cpu++) {
-        if (!add_event(meter, *sources, "pkg", *cpu, error))
+    for (int cpu = hwloc_bitmap_first(cpus); cpu >= 0; cpu = hwloc_bitmap_next(cpus, cpu)) {
+        if (!add_event(meter, *sources, "pkg", cpu, error))
             return NULL;
-        add_event(meter, *sources, "ram", *cpu, NULL);
+        add_event(meter, *sources, "ram", cpu, NULL);
     }
     return g_steal_pointer(&meter);
 }
