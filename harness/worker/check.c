@@ -10,18 +10,23 @@ static bool is_real(PmType type) {
     return type == PM_F32 || type == PM_F64;
 }
 
+static void complement(uint8_t *restrict to, const uint8_t *restrict from, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        to[i] = (uint8_t)~from[i];
+}
+
 void pm_poison(const PmProblem *problem, const PmArray *array, void *output) {
-    /* All bits set is a NaN. */
     const size_t bytes = pm_array_layout(problem, array).bytes;
-    const size_t words = bytes / sizeof(uint64_t);
-    const uint64_t *expected = is_real(array->type) ? NULL : array->expected;
-    uint64_t *poison = output;
-#pragma omp parallel for if (words > BLOCK)
-    for (size_t i = 0; i < words; i++)
-        poison[i] = expected ? ~expected[i] : UINT64_MAX;
-    /* A driver's buffer may end within a word. */
-    for (size_t i = words * sizeof(uint64_t); i < bytes; i++)
-        ((uint8_t *)output)[i] = expected ? (uint8_t) ~((const uint8_t *)expected)[i] : UINT8_MAX;
+    const uint8_t *expected = is_real(array->type) ? NULL : array->expected;
+#pragma omp parallel for if (bytes > 8 * BLOCK)
+    for (size_t start = 0; start < bytes; start += BLOCK) {
+        uint8_t *block = (uint8_t *)output + start;
+        const size_t length = MIN(BLOCK, bytes - start);
+        if (expected)
+            complement(block, expected + start, length);
+        else
+            memset(block, UINT8_MAX, length); /* all bits set is a NaN */
+    }
 }
 
 static inline double allowed_error(const PmArray *array, double expected, size_t at) {
