@@ -3,8 +3,8 @@
 
 #include "core/error.h"
 
-/* Sets a usage error that names the nearest of the NULL-terminated `valid`, and lists them if they
- * are few. `what` is a noun such as "device". */
+/* Sets a usage error that suggests the one of the NULL-terminated `valid` that may have been meant,
+ * and lists them unless they are many. They may repeat. `what` is a noun such as "device". */
 void pm_set_unknown(GError **error, const char *what, const char *given, const char *const *valid);
 
 #define pm_fail_unknown(error, what, given, valid)                                                 \

@@ -19,6 +19,12 @@ void pm_values_merge(PmValues *values, PmValues *more) {
         pm_values_set(values, g_tree_node_key(node), g_tree_node_value(node));
 }
 
+PmValues *pm_values_with(PmValues *values, PmValues *more) {
+    PmValues *both = pm_values_copy(values);
+    pm_values_merge(both, more);
+    return both;
+}
+
 void pm_values_set(PmValues *values, const char *name, GVariant *value) {
     g_tree_replace(values, g_strdup(name), g_variant_ref_sink(value));
 }

@@ -12,6 +12,8 @@ PmValues *pm_values_new(void);
 PmValues *pm_values_copy(PmValues *values);
 /* Sets in `values` everything that `more` holds. */
 void pm_values_merge(PmValues *values, PmValues *more);
+/* A copy of `values`, with `more` merged into it. */
+PmValues *pm_values_with(PmValues *values, PmValues *more);
 
 /* Takes a floating reference to `value`. */
 void pm_values_set(PmValues *values, const char *name, GVariant *value);

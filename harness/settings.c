@@ -12,7 +12,7 @@ const PmKey pm_settings[] = {
      PM_KEY_CHOICE, .choices = "explicit|mapped|streams"},
     {"piece", "bytes in a piece of transfer=streams", PM_KEY_SIZE, .min = PM_KIB,
      .max = 64 * PM_GIB},
-    {"device_memory", "device memory for the arrays (default: all); more is streamed", PM_KEY_SIZE,
+    {"device_memory", "device memory for the arrays (default: 95%); more is streamed", PM_KEY_SIZE,
      .min = PM_MIB, .max = (size_t)1 << 50},
     {"budget", "seconds of sampling for each clock", PM_KEY_SECONDS, "0.5", .max = 86400},
     {"energy", "a pass that measures energy (default: on, unless the budget is under 0.25)",

@@ -13,8 +13,7 @@ static const GOptionEntry options[] = {
 };
 
 static bool fetch_entry(const PmEntry *entry, PmValues *assigned, GError **error) {
-    g_autoptr(PmValues) keys = pm_values_copy(entry->keys);
-    pm_values_merge(keys, assigned);
+    g_autoptr(PmValues) keys = pm_values_with(entry->keys, assigned);
     g_autoptr(GPtrArray) all_params = pm_sweep_new();
     if (!pm_sweep(all_params, entry->workload->params, keys, true, error))
         return false;

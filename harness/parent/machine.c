@@ -107,8 +107,7 @@ bool pm_machine_require(const PmMachine *machine, const char *name, GError **err
     if (g_str_equal(backend, "gpu"))
         return pm_fail(error, PM_ERROR_USAGE, "there is no GPU here: `portmark doctor` tells why");
     for (const char *const *other = pm_backend_names(); *other; other++)
-        if (!g_ptr_array_find_with_equal_func(valid, *other, g_str_equal, NULL))
-            g_ptr_array_add(valid, (gpointer)*other);
+        g_ptr_array_add(valid, (gpointer)*other);
     g_ptr_array_add(valid, NULL);
     return pm_fail_unknown(error, "device", name, (const char *const *)valid->pdata);
 }

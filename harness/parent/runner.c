@@ -67,8 +67,7 @@ static PmOutcome *ask_worker(Runner *runner, PmValues *request, const char *task
 /* `more` overrides the case's settings. */
 static PmOutcome *obtain_outcome(Runner *runner, size_t position, PmValues *more) {
     const PmPlannedCase *planned = case_at(runner, position);
-    g_autoptr(PmValues) settings = pm_values_copy(planned->settings);
-    pm_values_merge(settings, more);
+    g_autoptr(PmValues) settings = pm_values_with(planned->settings, more);
     if (runner->plan->is_tuning) {
         pm_values_set_real(settings, "budget", MIN(TUNING_BUDGET, pm_budget(settings)));
         pm_values_set_text(settings, "energy", "off");

@@ -58,8 +58,7 @@ bool pm_outline(const PmSelection *selection, size_t rounds, PmOutline *outline,
         most_rounds = MAX(most_rounds, suite->rounds);
         for (guint e = 0; e < suite->entries->len; e++) {
             const PmEntry *entry = suite->entries->pdata[e];
-            g_autoptr(PmValues) keys = pm_values_copy(entry->keys);
-            pm_values_merge(keys, assigned);
+            g_autoptr(PmValues) keys = pm_values_with(entry->keys, assigned);
             if (!add_entry(outline, problems, entry->workload, keys, selection, error))
                 return false;
         }

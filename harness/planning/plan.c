@@ -182,8 +182,7 @@ static bool is_in_part(PmPlan *plan, const PmWorkload *workload, PmValues *keys,
 
 static bool plan_entry(PmPlan *plan, const PmSuite *suite, const PmEntry *entry, PmValues *assigned,
                        const PmSelection *selection, GError **error) {
-    g_autoptr(PmValues) keys = pm_values_copy(entry->keys);
-    pm_values_merge(keys, assigned);
+    g_autoptr(PmValues) keys = pm_values_with(entry->keys, assigned);
     g_autoptr(GPtrArray) all_params = pm_entry_params(entry->workload, keys, error);
     for (guint i = 0; all_params && i < all_params->len; i++) {
         if (selection->parts &&

@@ -9,8 +9,7 @@ static bool require_variants(const char *const *names, const PmWorkload *const *
     g_autoptr(GPtrArray) valid = g_ptr_array_new();
     for (; *workloads; workloads++)
         for (const PmVariant *const *variant = (*workloads)->variants; *variant; variant++)
-            if (!g_ptr_array_find_with_equal_func(valid, (*variant)->name, g_str_equal, NULL))
-                g_ptr_array_add(valid, (gpointer)(*variant)->name);
+            g_ptr_array_add(valid, (gpointer)(*variant)->name);
     g_ptr_array_add(valid, NULL);
     for (; names && *names; names++) {
         g_autofree char *lower = g_ascii_strdown(*names, -1);
@@ -29,14 +28,19 @@ bool pm_require_backends(const char *const *devices, GError **error) {
     return true;
 }
 
+static bool starts_section(const PmSuite *suite, guint position) {
+    PmEntry *const *entries = (PmEntry *const *)suite->entries->pdata;
+    return entries[position]->origin &&
+           (position == 0 ||
+            !g_str_equal(entries[position]->origin, entries[position - 1]->origin));
+}
+
 /* A key or variant of a section must suit one of the section's workloads. */
-static bool check_section(const PmSuite *suite, const PmEntry *entry, GError **error) {
+static bool check_section(const PmSuite *suite, guint first, GError **error) {
+    const PmEntry *entry = suite->entries->pdata[first];
     g_autoptr(GPtrArray) family = g_ptr_array_new();
-    for (guint i = 0; i < suite->entries->len; i++) {
-        const PmEntry *other = suite->entries->pdata[i];
-        if (g_strcmp0(other->origin, entry->origin) == 0)
-            g_ptr_array_add(family, (gpointer)other->workload);
-    }
+    for (guint i = first; i < suite->entries->len && (i == first || !starts_section(suite, i)); i++)
+        g_ptr_array_add(family, (gpointer)((const PmEntry *)suite->entries->pdata[i])->workload);
     g_ptr_array_add(family, NULL);
     const PmWorkload *const *workloads = (const PmWorkload *const *)family->pdata;
     g_autofree const char **variants = pm_entry_texts(entry->keys, "variant");
@@ -55,7 +59,7 @@ static bool add_suite(PmSuite *suite, GPtrArray *suites, GPtrArray *workloads, G
     g_ptr_array_add(suites, suite);
     for (guint i = 0; i < suite->entries->len; i++) {
         const PmEntry *entry = suite->entries->pdata[i];
-        if (entry->origin && !check_section(suite, entry, error))
+        if (starts_section(suite, i) && !check_section(suite, i, error))
             return false;
         if (!g_ptr_array_find(workloads, entry->workload, NULL))
             g_ptr_array_add(workloads, (gpointer)entry->workload);

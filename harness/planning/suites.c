@@ -37,8 +37,9 @@ const char **pm_entry_texts(PmValues *keys, const char *name) {
 
 static char *name_of_file(const char *path) {
     char *name = g_path_get_basename(path);
-    if (g_str_has_suffix(name, ".ini"))
-        *strrchr(name, '.') = '\0';
+    char *dot = strrchr(name, '.');
+    if (dot && g_ascii_strcasecmp(dot, ".ini") == 0)
+        *dot = '\0';
     return name;
 }
 
@@ -193,7 +194,7 @@ static bool parse_suite(PmSuite *suite, const char *path, const char *written, G
     g_autoptr(GKeyFile) file = g_key_file_new();
     g_autofree char *text = without_remarks(written);
     if (!require_distinct_sections(text, error) ||
-        !g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, error)) {
+        !g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_KEEP_TRANSLATIONS, error)) {
         g_prefix_error(error, "%s: ", path);
         return false;
     }
@@ -227,6 +228,14 @@ static bool read_suite_file(PmSuite *suite, const char *path, GError **error) {
     return parse_suite(suite, path, text, error);
 }
 
+/* Any other file is more likely an input than a suite. */
+static bool read_any_file(PmSuite *suite, const char *path, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    return read_suite_file(suite, path, &cause) ||
+           pm_fail(error, PM_ERROR_USAGE, "%s; an input is named as in `spmv --set matrix=FILE`",
+                   cause->message);
+}
+
 static bool load_target(PmSuite *suite, const char *target, GError **error) {
     g_auto(GStrv) built_in = pm_suite_names();
     g_autofree char *lower = g_ascii_strdown(target, -1);
@@ -237,11 +246,14 @@ static bool load_target(PmSuite *suite, const char *target, GError **error) {
     g_autoptr(PmValues) no_keys = pm_values_new();
     if (add_entries(suite, target, no_keys, NULL))
         return true;
+    if (strchr(target, '=') && !g_file_test(target, G_FILE_TEST_EXISTS))
+        return pm_fail(error, PM_ERROR_USAGE, "write --set %s, with a --set for each key", target);
     if (pm_is_workload_folder(target))
         return add_folder(suite, target, no_keys, NULL, error);
-    if (strchr(target, '/') || g_str_has_suffix(lower, ".ini") ||
-        g_file_test(target, G_FILE_TEST_IS_REGULAR))
+    if (g_str_has_suffix(lower, ".ini"))
         return read_suite_file(suite, target, error);
+    if (strchr(target, '/') || g_file_test(target, G_FILE_TEST_IS_REGULAR))
+        return read_any_file(suite, target, error);
     return fail_unknown_target(target, true, error);
 }
 

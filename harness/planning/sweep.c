@@ -3,38 +3,48 @@
 #include "core/names.h"
 #include "harness/settings.h"
 
+static bool collect(GHashTable *by_name, const char *assignment, GError **error) {
+    const char *equals = strchr(assignment, '=');
+    if (!equals || !g_utf8_validate(assignment, -1, NULL))
+        return pm_fail(error, PM_ERROR_USAGE, "--set %s: write KEY=VALUE, in UTF-8", assignment);
+    g_autofree char *name = g_strstrip(g_ascii_strdown(assignment, equals - assignment));
+    if (!g_hash_table_contains(by_name, name))
+        g_hash_table_insert(by_name, g_strdup(name),
+                            g_variant_builder_new(G_VARIANT_TYPE_STRING_ARRAY));
+    g_variant_builder_add(g_hash_table_lookup(by_name, name), "s", equals + 1);
+    return true;
+}
+
+static void set_collected(void *name, void *texts, void *keys) {
+    pm_values_set(keys, name, g_variant_builder_end(texts));
+}
+
 PmValues *pm_sweep_collect(char *const *assignments, GError **error) {
-    g_autoptr(PmValues) keys = pm_values_new();
-    for (; assignments && *assignments; assignments++) {
-        const char *equals = strchr(*assignments, '=');
-        if (!equals || !g_utf8_validate(*assignments, -1, NULL)) {
-            (void)pm_fail(error, PM_ERROR_USAGE, "--set %s: write KEY=VALUE, in UTF-8",
-                          *assignments);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                          (GDestroyNotify)g_variant_builder_unref);
+    for (; assignments && *assignments; assignments++)
+        if (!collect(by_name, *assignments, error))
             return NULL;
-        }
-        g_autofree char *name = g_strstrip(g_ascii_strdown(*assignments, equals - *assignments));
-        g_autofree const char **earlier = pm_entry_texts(keys, name);
-        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-        if (earlier)
-            g_strv_builder_addv(builder, earlier);
-        g_strv_builder_add(builder, equals + 1);
-        g_auto(GStrv) texts = g_strv_builder_end(builder);
-        pm_values_set(keys, name, g_variant_new_strv((const char *const *)texts, -1));
-    }
-    return g_steal_pointer(&keys);
+    PmValues *keys = pm_values_new();
+    g_hash_table_foreach(by_name, set_collected, keys);
+    return keys;
 }
 
 static void add_names(GPtrArray *names, const PmKey *keys) {
     for (const PmKey *key = keys; key && key->name; key++)
-        if (!g_ptr_array_find_with_equal_func(names, key->name, g_str_equal, NULL))
-            g_ptr_array_add(names, (gpointer)key->name);
+        g_ptr_array_add(names, (gpointer)key->name);
 }
 
 static bool fail_unknown_key(const char *name, const char *const *valid, GError **error) {
+    if (g_str_equal(name, "rounds"))
+        return pm_fail(error, PM_ERROR_USAGE,
+                       "write --rounds N, or in a suite put it under [suite]");
+    if (g_str_equal(name, "device") || g_str_equal(name, "variant"))
+        return pm_fail(error, PM_ERROR_USAGE, "write --%s NAME, without --set", name);
     pm_set_unknown(error, "key", name, valid);
     for (const PmWorkload *const *other = pm_workloads(); *other; other++)
         if (pm_key_find((*other)->params, name)) {
-            g_prefix_error(error, "%s is for %s, which is not being run: ", name, (*other)->name);
+            g_prefix_error(error, "%s is for other workloads, such as %s: ", name, (*other)->name);
             break;
         }
     return false;
@@ -62,6 +72,17 @@ GPtrArray *pm_sweep_new(void) {
     return combinations;
 }
 
+static GVariant *parse_one(const PmKey *key, const char *text, GError **error) {
+    g_autoptr(GError) cause = NULL;
+    GVariant *value = pm_key_parse(key, text, &cause);
+    if (!value)
+        (void)pm_fail(error, PM_ERROR_USAGE, "%s%s", cause->message,
+                      strpbrk(text, ",;") ? "; for several values repeat --set, or in a suite "
+                                            "put semicolons between them"
+                                          : "");
+    return value;
+}
+
 static bool multiply(GPtrArray *combinations, const PmKey *key, const char *const *texts,
                      GError **error) {
     const guint before = combinations->len;
@@ -69,7 +90,7 @@ static bool multiply(GPtrArray *combinations, const PmKey *key, const char *cons
         return pm_fail(error, PM_ERROR_USAGE, "the sweep has more than %d cases", PM_MOST_CASES);
     for (guint i = 0; i < before; i++)
         for (const char *const *text = texts; *text; text++) {
-            GVariant *value = pm_key_parse(key, *text, error);
+            GVariant *value = parse_one(key, *text, error);
             if (!value)
                 return false;
             PmValues *combination = pm_values_copy(combinations->pdata[i]);

@@ -33,8 +33,7 @@ static void mark(PmPlannedCase *planned, const char *role, const PmPlannedCase *
 /* NULL if there are no knobs, or the plan has such a case. */
 static PmPlannedCase *add_rival(PmPlan *plan, PmPlannedCase *defaults, PmValues *knobs,
                                 const char *role) {
-    g_autoptr(PmValues) settings = pm_values_copy(knobs);
-    pm_values_merge(settings, defaults->settings);
+    g_autoptr(PmValues) settings = pm_values_with(knobs, defaults->settings);
     PmPlannedCase *rival =
         pm_plan_case(plan, defaults->planned, defaults->device, defaults->variant, settings);
     if (rival) {

@@ -17,6 +17,18 @@ static void unknown_names_get_the_nearest(void) {
     g_assert_false(g_file_test("portmark.db", G_FILE_TEST_EXISTS));
 }
 
+static void other_habits_get_the_right_form(void) {
+    assert_refused("write --set k=30", "run rs k=30");
+    assert_refused("write --variant", "run rs --set variant=tuned");
+    assert_refused("write --rounds", "run rs --set rounds=2");
+    assert_refused("repeat --set", "run rs --set k=10,20");
+    assert_refused("one at a time", "run rs --variant plain,tuned");
+    g_file_set_contents("a.mtx", "%%MatrixMarket matrix array real general\n", -1, NULL);
+    assert_refused("--set matrix=FILE", "run a.mtx");
+    assert_refused("'workloads' (valid: papers, quick, standard, roof.copy, roof, roof.read,",
+                   "list workloads");
+}
+
 static void too_large_is_skipped_with_both_sizes(void) {
     portmark_ok("run roof.copy rs.encode --set size=8TiB --variant tuned");
     g_assert_cmpfloat(query_number("SELECT count(*) FROM results"), >=, 2);
@@ -124,6 +136,7 @@ static void descriptions(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/run/unknown-names", unknown_names_get_the_nearest);
+    test_add("/run/other-habits", other_habits_get_the_right_form);
     test_add("/run/too-large", too_large_is_skipped_with_both_sizes);
     test_add("/run/sweeps", sweeps_multiply);
     test_add("/run/requirements", requirements);

@@ -28,6 +28,10 @@ static void mistakes_are_named(void) {
     assert_file_refused("no section", "");
     assert_file_refused("'rs.encode'", "[rs.encod]\n");
     assert_file_refused("'size'", "[rs.encode]\nsise = 1\n");
+    assert_file_refused("'k[0]'", "[rs.encode]\nk[0] = 3\n");
+    assert_file_refused("[ga.fitness]", "[rs]\nk = 3\n[ga.fitness]\nk = 3\n");
+    assert_file_refused("under [suite]", "[rs.encode]\nrounds = 3\n");
+    assert_file_refused("semicolons", "[rs.encode]\nk = 3, 4\n");
     assert_file_refused("k=many", "[rs.encode]\nk = many\n");
     assert_file_refused("set twice", "[rs.encode]\nk = 1\nk = 2\n");
     assert_file_refused("line 3", "[rs.encode]\nk = 1\n[rs.encode]\nk = 2\n");
