@@ -66,3 +66,8 @@ void pm_set_unknown(GError **error, const char *what, const char *given, const c
     }
     g_set_error_literal(error, PM_ERROR, PM_ERROR_USAGE, message->str);
 }
+
+char *pm_shell_word(const char *word) {
+    return g_regex_match_simple("^[\\w./=:,+-]+\\z", word, G_REGEX_RAW, 0) ? g_strdup(word)
+                                                                           : g_shell_quote(word);
+}

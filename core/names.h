@@ -1,4 +1,4 @@
-/* What to say about a name that nothing answers to. */
+/* Names in messages: one that nothing answers to, and one in a command to type. */
 #pragma once
 
 #include "core/error.h"
@@ -9,3 +9,6 @@ void pm_set_unknown(GError **error, const char *what, const char *given, const c
 
 #define pm_fail_unknown(error, what, given, valid)                                                 \
     (pm_set_unknown(error, what, given, valid), false)
+
+/* The word as a shell takes it: in quotes only if it needs them. */
+char *pm_shell_word(const char *word);

@@ -16,7 +16,7 @@ CROSS JOIN problems p ON p.id = c.problem
 WHERE json_extract(r.environment, '$.untuned') AND r.finished_at IS NOT NULL
     AND role IS NOT NULL AND context IS NOT NULL;
 
--- `knobs` is NULL where the defaults stay. A rival must win every round, by 2%.
+-- `knobs` is NULL where the defaults stay. tunings.h defines `least_gain`.
 CREATE TEMP VIEW IF NOT EXISTS tuning_attempts AS
 WITH confirmed AS MATERIALIZED (
     SELECT * FROM tuning_cases WHERE role = 'best' AND status = 'ok')
@@ -35,7 +35,8 @@ FROM tuning_cases usual LEFT JOIN confirmed best
        (usual.id, usual.device, usual.problem, usual.variant, usual.context)
     AND usual.status = 'ok'
     AND (SELECT min(a.seconds / b.seconds) FROM rounds a JOIN rounds b USING (run, round)
-         WHERE run = usual.id AND a.position = usual.position AND b.position = best.position) >= 1.02
+         WHERE run = usual.id AND a.position = usual.position AND b.position = best.position)
+        >= (SELECT * FROM least_gain)
 WHERE usual.role = 'defaults';
 
 CREATE TEMP VIEW IF NOT EXISTS tunings AS SELECT * FROM tuning_attempts WHERE status = 'ok';

@@ -15,37 +15,39 @@ typedef struct {
     char **arguments; /* what is left after the options; NULL-terminated */
     char **passed;    /* what follows `--`, if the command passes that on */
     const char *database;
+    bool names_database; /* with --db */
     PmFormat format;
 } PmInvocation;
 
-/* The arguments as one selection of runs (results/subset.h), or else `usual`. */
-static inline char *pm_runs_argument(const PmInvocation *invocation, const char *usual) {
-    return invocation->arguments[0] ? g_strjoinv(",", invocation->arguments) : g_strdup(usual);
-}
-
-/* Then no other backend's driver need be loaded. */
-static inline bool pm_is_only_cpu(char **devices) {
-    for (char **device = devices; device && *device; device++)
-        if (!g_str_equal(*device, "cpu"))
-            return false;
-    return devices != NULL;
-}
-
 typedef struct {
     const char *name;
-    const char *usage;                  /* its arguments, such as "[RUNS]"; NULL if it takes none */
-    const char *summary;                /* one line */
-    const char *details;                /* the end of its --help, with examples */
-    bool lists;                         /* takes --format */
-    const GOptionEntry *options;        /* its own; may be NULL */
-    const GOptionEntry *shared_options; /* that another command has too; may be NULL */
-    bool passes_on;                     /* what follows `--` is for another program */
+    const char *usage;           /* its arguments, such as "[RUNS]"; NULL if it takes none */
+    const char *summary;         /* one line */
+    const char *details;         /* the end of its --help, with examples */
+    bool lists;                  /* takes --format */
+    const GOptionEntry *options; /* its own; may be NULL */
+    const GOptionEntry *shared_options[3]; /* groups that other files define */
+    bool passes_on;                        /* what follows `--` is for another program */
     /* An error is printed as the one message, and makes the exit status 2. */
     PmExit (*run)(const PmInvocation *invocation, GError **error);
 } PmCommand;
 
+/* Sets a usage error and is its exit status, so that a command can `return pm_refuse(...)`. */
+#define pm_refuse(error, ...)                                                                      \
+    (g_set_error(error, PM_ERROR, PM_ERROR_USAGE, __VA_ARGS__), (PmExit)PM_EXIT_USAGE)
+
+/* The arguments as one selection of runs (results/subset.h), or else `usual`. */
+char *pm_runs_argument(const PmInvocation *invocation, const char *usual);
+
+/* For a command that is suggested next: " --db FILE" if this one had that, else "". */
+char *pm_database_option(const PmInvocation *invocation);
+
 /* Says that these files were written into the workload's folder, and how to run it. */
 void pm_suggest_run(const char *files, const char *path);
+
+/* Leaves *count as it is if `text` is NULL. */
+bool pm_parse_count(const char *option, const char *text, size_t least, size_t most, size_t *count,
+                    GError **error);
 
 /* Reads the percentage of --threshold as a fraction. */
 bool pm_parse_threshold(const char *text, double *threshold, GError **error);

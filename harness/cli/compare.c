@@ -13,20 +13,6 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-/* A bare 0.05 could mean 5% or 0.05%. */
-bool pm_parse_threshold(const char *text, double *threshold, GError **error) {
-    char *end = NULL;
-    const double percent = g_ascii_strtod(text, &end);
-    const char *sign = end + strspn(end, " ");
-    *threshold = percent / 100;
-    if (end == text || !(percent >= 0 && percent <= 1e4) || (*sign && !g_str_equal(sign, "%")))
-        return pm_fail(error, PM_ERROR_USAGE, "--threshold '%s': give a percentage, such as 5%%",
-                       text);
-    return *sign || percent >= 1 || percent == 0 ||
-           pm_fail(error, PM_ERROR_USAGE, "--threshold %s is ambiguous: write %g%% or %g%%", text,
-                   100 * percent, percent);
-}
-
 static bool read_arguments(const PmInvocation *invocation, double *threshold, GError **error) {
     if (g_strv_length(invocation->arguments) != 2)
         return pm_fail(error, PM_ERROR_USAGE,

@@ -3,8 +3,9 @@
 #include "core/folders.h"
 #include "harness/cli/cli.h"
 #include "harness/devices.h"
+#include "harness/parent/attempt.h"
 #include "harness/parent/environment.h"
-#include "harness/parent/runner.h"
+#include "harness/parent/recording.h"
 
 /* `trouble` is NULL for what works. */
 static void add_finding(PmTable *table, const char *part, const char *detail, const char *trouble) {
@@ -19,7 +20,8 @@ static void try_device(PmTable *table, const PmMachine *machine, const PmDeviceI
                                .devices = (char *[]){device->name, NULL},
                                .assignments = (char *[]){"budget=0.001", "timeout=60", NULL}};
     g_autoptr(PmPlan) plan = pm_plan_new(machine, &trial, NULL);
-    g_autoptr(PmOutcome) outcome = pm_run_alone(plan, 0);
+    g_autoptr(PmChild) worker = NULL;
+    g_autoptr(PmOutcome) outcome = pm_attempt(&worker, plan->cases->pdata[0], (PmAttempt){0});
     g_autofree char *detail =
         g_strdup_printf("%s; %s; %s", device->hardware, device->driver, device->runtime);
     add_finding(table, device->name, detail, outcome->reason);

@@ -24,10 +24,8 @@ static bool fetch_entry(const PmEntry *entry, PmValues *assigned, GError **error
 }
 
 static PmExit fetch(const PmInvocation *invocation, GError **error) {
-    if (!*invocation->arguments) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "fetch needs a suite, as in `portmark fetch papers`");
-        return PM_EXIT_USAGE;
-    }
+    if (!*invocation->arguments)
+        return pm_refuse(error, "fetch needs a suite, as in `portmark fetch papers`");
     g_autoptr(PmValues) assigned = pm_sweep_collect(assignments, error);
     if (!assigned || !pm_sweep_require_known(assigned, pm_workloads(), error))
         return PM_EXIT_USAGE;

@@ -82,8 +82,8 @@ static GOptionContext *context_for(const PmCommand *command, char **database, ch
     g_option_context_set_description(context, command->details);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
-    if (command->shared_options)
-        g_option_context_add_main_entries(context, command->shared_options, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(command->shared_options) && command->shared_options[i]; i++)
+        g_option_context_add_main_entries(context, command->shared_options[i], NULL);
     if (command->lists)
         g_option_context_add_main_entries(context, format_entry, NULL);
     g_option_context_add_main_entries(context, database_entry, NULL);
@@ -109,28 +109,39 @@ static PmExit invoke(const PmCommand *command, int count, char **words, GError *
     g_autoptr(GOptionContext) context = context_for(command, &database, &format);
     PmInvocation invocation = {.passed = command->passes_on ? cut_at_dashes(&count, words) : NULL};
     if (!g_option_context_parse(context, &count, &words, error)) {
-        g_prefix_error(error, "%s (see --help): ", command->name);
+        g_prefix_error(error, "%s (see --help%s): ", command->name,
+                       command->passes_on ? "; sbatch's options go after --" : "");
         return PM_EXIT_USAGE;
     }
     if (format && !parse_format(format, &invocation.format, error))
         return PM_EXIT_USAGE;
     invocation.arguments = words + 1 + (count > 1 && g_str_equal(words[1], "--"));
-    if (!command->usage && *invocation.arguments) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "%s takes no argument, and got '%s'", command->name,
-                      *invocation.arguments);
-        return PM_EXIT_USAGE;
-    }
+    if (!command->usage && *invocation.arguments)
+        return pm_refuse(error, "%s takes no argument, and got '%s'", command->name,
+                         *invocation.arguments);
+    if (database && !*database)
+        return pm_refuse(error, "--db needs the name of a file");
     const char *usual = g_getenv("PORTMARK_DB");
+    invocation.names_database = database != NULL;
     invocation.database = database ? database : usual && *usual ? usual : "portmark.db";
     return command->run(&invocation, error);
 }
 
 static PmExit dispatch(int argc, char **argv, GError **error) {
     const char *name = argc > 1 ? argv[1] : "--help";
-    if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help")) {
+    const bool asks_help =
+        g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, name);
+    if (asks_help && argc > 2) {
+        const PmCommand *command = find_command(argv[2], error);
+        return command ? invoke(command, 2, (char *[]){argv[2], "--help", NULL}, error)
+                       : PM_EXIT_USAGE;
+    }
+    if (asks_help) {
         print_help();
     } else if (g_str_equal(name, "--version")) {
         printf("portmark %s (commit %s, %s)\n", pm_version, pm_commit, pm_compiler);
+    } else if (*name == '-') {
+        return pm_refuse(error, "options such as %s follow the command; see portmark --help", name);
     } else if (!pm_load_extensions(error)) {
         return PM_EXIT_USAGE;
     } else if (g_str_equal(name, "worker")) {

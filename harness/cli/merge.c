@@ -20,10 +20,8 @@ static bool merge_one(PmStore *store, const char *path) {
 }
 
 static PmExit merge(const PmInvocation *invocation, GError **error) {
-    if (!invocation->arguments[0]) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "merge takes the databases or archives to read");
-        return PM_EXIT_USAGE;
-    }
+    if (!invocation->arguments[0])
+        return pm_refuse(error, "merge takes the databases or archives to read");
     g_autoptr(PmStore) store = pm_store_open(invocation->database, PM_STORE_WRITE, error);
     bool all_merged = store != NULL;
     for (char **path = invocation->arguments; store && *path; path++)

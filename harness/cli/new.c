@@ -9,12 +9,6 @@ static const char *one_folder(const PmInvocation *invocation, const char *usage,
     return NULL;
 }
 
-void pm_suggest_run(const char *files, const char *path) {
-    g_autofree char *target = g_strconcat(strchr("./", *path) ? "" : "./", path, NULL);
-    g_autofree char *quoted = strpbrk(target, " '\"$&;()") ? g_shell_quote(target) : NULL;
-    fprintf(stderr, "Wrote %s. Next: portmark run %s\n", files, quoted ? quoted : target);
-}
-
 static PmExit create(const PmInvocation *invocation, GError **error) {
     const char *path = one_folder(invocation, "new smooth", error);
     if (!path || !pm_folder_write_example(path, error))

@@ -168,11 +168,9 @@ static PmExit solve(Task *task, PmFormat format) {
 static PmExit run(const PmInvocation *invocation, GError **error) {
     g_autoptr(PmValues) values = pm_values_new();
     Task task = {invocation->arguments[0], .numbers = values, .start = pm_now()};
-    if (!task.name || invocation->arguments[1]) {
-        (void)pm_fail(error, PM_ERROR_USAGE,
-                      "schedule takes one network: a name such as torus:8x8, or a file of links");
-        return PM_EXIT_USAGE;
-    }
+    if (!task.name || invocation->arguments[1])
+        return pm_refuse(
+            error, "schedule takes one network: a name such as torus:8x8, or a file of links");
     g_autoptr(GaNetwork) network =
         parse_numbers(values, error) ? ga_network_open(task.name, error) : NULL;
     if (!network)
@@ -180,11 +178,9 @@ static PmExit run(const PmInvocation *invocation, GError **error) {
     task.network = network;
     task.bound = ga_bound(network);
     task.goal = numbers[STEPS] ? pm_values_count(values, "steps") : task.bound;
-    if (task.goal < task.bound) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "--steps %s is below the lower bound of %zu for %s",
-                      numbers[STEPS], task.bound, task.name);
-        return PM_EXIT_USAGE;
-    }
+    if (task.goal < task.bound)
+        return pm_refuse(error, "--steps %s is below the lower bound of %zu for %s", numbers[STEPS],
+                         task.bound, task.name);
     g_autofree char *device = choose_device(error);
     if (!(task.device = device))
         return PM_EXIT_USAGE;

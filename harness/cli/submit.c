@@ -1,21 +1,12 @@
-#include <errno.h>
-
-#include "harness/cli/cli.h"
-#include "harness/cli/run.h"
+#include "core/names.h"
+#include "harness/cli/placement.h"
+#include "harness/cli/request.h"
 #include "harness/cluster/collect.h"
 #include "harness/cluster/launch.h"
+#include "harness/cluster/provisions.h"
 #include "harness/parent/child.h"
 #include "harness/planning/outline.h"
-#include "harness/planning/replay.h"
-#include "harness/tune/stored.h"
-#include "results/archive.h"
-#include "results/published.h"
 
-static char *node_count;
-static char *nodelist;
-static char *partition;
-static gboolean splits;
-static gboolean shares;
 static gboolean is_dry_run;
 static gboolean returns_at_once;
 static char *to_collect;
@@ -23,12 +14,6 @@ static char *to_resume;
 static char *folder;
 
 static const GOptionEntry options[] = {
-    {"nodes", 'N', 0, G_OPTION_ARG_STRING, &node_count,
-     "So many nodes, of Slurm's choice; with --split, so many parts", "N"},
-    {"nodelist", 'w', 0, G_OPTION_ARG_STRING, &nodelist, "These nodes, such as gpu[01-16]", "LIST"},
-    {"partition", 'p', 0, G_OPTION_ARG_STRING, &partition, "The nodes of this partition", "NAME"},
-    {"split", 0, 0, G_OPTION_ARG_NONE, &splits, "Divide the problems over a job array", NULL},
-    {"shared", 0, 0, G_OPTION_ARG_NONE, &shares, "Ask for no whole nodes, memory or GPUs", NULL},
     {"dry-run", 0, 0, G_OPTION_ARG_NONE, &is_dry_run, "Print the script, and submit nothing", NULL},
     {"no-wait", 0, 0, G_OPTION_ARG_NONE, &returns_at_once, "Return once the jobs are queued", NULL},
     {"collect", 0, 0, G_OPTION_ARG_STRING, &to_collect,
@@ -41,10 +26,10 @@ static const GOptionEntry options[] = {
 
 static void advise(const char *purpose, const char *option, const PmSubmission *submission,
                    const PmInvocation *invocation) {
-    g_autofree char *label = g_shell_quote(submission->label);
-    g_autofree char *database = g_shell_quote(invocation->database);
-    g_autofree char *place = folder ? g_shell_quote(folder) : NULL;
-    fprintf(stderr, "%s: portmark submit %s %s --db %s%s%s\n", purpose, option, label, database,
+    g_autofree char *label = pm_shell_word(submission->label);
+    g_autofree char *database = pm_database_option(invocation);
+    g_autofree char *place = folder ? pm_shell_word(folder) : NULL;
+    fprintf(stderr, "%s: portmark submit %s %s%s%s%s\n", purpose, option, label, database,
             place ? " --folder " : "", place ? place : "");
 }
 
@@ -108,69 +93,15 @@ static PmExit resume(PmSubmission *submission, const PmInvocation *invocation, G
     return launch(submission, nodes, missing, invocation, error);
 }
 
-static void add_option(GStrvBuilder *words, const char *name, const char *value) {
-    g_autofree char *word = g_strconcat("--", name, value ? "=" : NULL, value, NULL);
-    g_strv_builder_add(words, word);
-}
-
-/* The options of `run` as they were given, apart from --label and --like. */
-static void add_given_options(GStrvBuilder *words) {
-    for (const GOptionEntry *entry = pm_run_options; entry->long_name; entry++) {
-        const char *name = entry->long_name;
-        if (entry->arg == G_OPTION_ARG_NONE) {
-            if (*(gboolean *)entry->arg_data)
-                add_option(words, name, NULL);
-        } else if (entry->arg == G_OPTION_ARG_STRING_ARRAY ||
-                   entry->arg == G_OPTION_ARG_FILENAME_ARRAY) {
-            for (char **value = *(char ***)entry->arg_data; value && *value; value++)
-                add_option(words, name, *value);
-        } else if (*(char **)entry->arg_data && !g_str_equal(name, "label") &&
-                   !g_str_equal(name, "like")) {
-            add_option(words, name, *(char **)entry->arg_data);
-        }
-    }
-}
-
 static GStrv run_arguments(const char *label, const PmReplay *replay, char **targets) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_auto(GStrv) given = pm_request_words();
     g_strv_builder_addv(words, (const char **)targets);
-    add_option(words, "label", label);
+    g_strv_builder_add_many(words, "--label", label, NULL);
     if (replay)
-        add_option(words, "like", replay->run);
-    add_given_options(words);
+        g_strv_builder_add_many(words, "--like", replay->run, NULL);
+    g_strv_builder_addv(words, (const char **)given);
     return g_strv_builder_end(words);
-}
-
-/* A task's database starts with the archives that are sent. */
-static bool send_runs(const PmSubmission *submission, const char *extension, PmStore *store,
-                      const PmSubset *subset, GError **error) {
-    g_autofree char *path = pm_submission_file(submission, "job", extension);
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno));
-    const bool is_written = pm_archive_write(store, subset, false, file, error);
-    const bool is_closed = fclose(file) == 0;
-    return is_written &&
-           (is_closed || pm_fail(error, PM_ERROR_USAGE, "%s: %s", path, g_strerror(errno)));
-}
-
-static bool send_model(const PmSubmission *submission, PmStore *store, const char *like,
-                       const char *run, GError **error) {
-    g_autoptr(PmSubset) subset = pm_select(store, like, error);
-    if (!subset)
-        return false;
-    g_autoptr(GString) only = g_string_new(NULL);
-    pm_sql_append(only, "run = %Q", run);
-    const PmSubset model = {
-        .runs = only->str, .cases = subset->cases, .filtered = subset->filtered};
-    return send_runs(submission, "like", store, &model, error);
-}
-
-static bool send_tunings(const PmSubmission *submission, PmStore *store, GError **error) {
-    g_autofree char *runs = pm_tunings_in_force(store);
-    return pm_sql_check(store, error) &&
-           (!runs || send_runs(submission, "tunings", store,
-                               &(PmSubset){.runs = runs, .cases = runs}, error));
 }
 
 /* Nodes seldom have a network, and would spend their allocation on skipping cases. */
@@ -187,73 +118,32 @@ static bool require_inputs(const PmOutline *outline, char **targets, GError **er
     return is_dry_run || pm_fail(error, PM_ERROR_USAGE, "%s", message);
 }
 
-/* The options that choose nodes mean the same after `--`, and shape the jobs either way. */
-static bool read_placement(PmSubmission *submission, char **passed, GError **error) {
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_ignore_unknown_options(context, TRUE);
-    g_option_context_set_help_enabled(context, FALSE);
-    GOptionEntry placing[4] = {options[0], options[1], options[2]};
-    for (size_t i = 0; i < 3; i++)
-        placing[i].short_name = 0;
-    g_option_context_add_main_entries(context, placing, NULL);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, "sbatch");
-    for (char **word = passed; *word; word++) {
-        const GOptionEntry *entry = options;
-        while (entry->short_name && !((*word)[0] == '-' && (*word)[1] == entry->short_name))
-            entry++;
-        if (entry->short_name)
-            add_option(builder, entry->long_name, (*word)[2] ? *word + 2 : NULL);
-        else
-            g_strv_builder_add(builder, *word);
-    }
-    g_auto(GStrv) words = g_strv_builder_end(builder);
-    if (!g_option_context_parse_strv(context, &words, error))
-        return false;
-    if (!node_count && !nodelist && !partition && !splits)
-        return pm_fail(error, PM_ERROR_USAGE, "submit needs --nodes, --nodelist or --partition");
-    const PmKey key = {"--nodes", "a number", PM_KEY_COUNT, .min = 1, .max = 1000000};
-    g_autoptr(GVariant) count = node_count ? pm_key_parse(&key, node_count, error) : NULL;
-    submission->count = count ? g_variant_get_uint64(count) : 0;
-    submission->nodelist = g_strdup(nodelist);
-    submission->partition = g_strdup(partition ? partition : g_getenv("SBATCH_PARTITION"));
-    submission->passed = g_strdupv(words + 1);
-    submission->is_split = splits;
-    submission->is_shared = shares;
-    return !node_count || count;
-}
-
-static bool prepare(PmSubmission *submission, PmRunRequest *request, PmReplay *replay,
-                    GPtrArray **nodes, GError **error) {
+/* Gives Slurm's nodes. */
+static GPtrArray *prepare(PmSubmission *submission, PmRequest *request, PmReplay *replay,
+                          GError **error) {
     char **targets = request->selection.targets;
     request->selection.suite = replay ? &replay->suite : NULL;
-    const size_t rounds = request->rounds;
     PmOutline outline = {0};
-    const bool is_possible = pm_outline(&request->selection, rounds, &outline, error) &&
+    const bool is_possible = pm_outline(&request->selection, request->rounds, &outline, error) &&
                              require_inputs(&outline, targets, error);
     g_free(outline.first_missing);
     submission->seconds = outline.seconds;
     g_auto(GStrv) arguments = run_arguments(submission->label, replay, targets);
-    return is_possible && (*nodes = pm_slurm_nodes(error)) &&
-           pm_launch_prepare(submission, *nodes, arguments, outline.problems, error);
+    g_autoptr(GPtrArray) nodes = is_possible ? pm_slurm_nodes(error) : NULL;
+    return nodes && pm_launch_prepare(submission, nodes, arguments, outline.problems, error)
+               ? g_steal_pointer(&nodes)
+               : NULL;
 }
 
-static PmExit start(PmSubmission *submission, PmRunRequest *request, const PmInvocation *invocation,
+static PmExit start(PmSubmission *submission, PmRequest *request, const PmInvocation *invocation,
                     GError **error) {
-    g_autoptr(PmStore) store = NULL;
-    g_autoptr(PmReplay) replay = NULL;
-    bool are_folders = false;
-    if (request->like &&
-        !(pm_open_folders(invocation->arguments, &are_folders, error) &&
-          (are_folders || pm_fail(error, PM_ERROR_USAGE, "--like takes no suite or workload"))))
+    g_autoptr(PmStore) models = NULL;
+    g_autoptr(PmReplay) replay =
+        request->like ? pm_request_model(invocation, &models, error) : NULL;
+    if ((request->like && !replay) || !pm_read_placement(submission, invocation->passed, error))
         return PM_EXIT_USAGE;
-    if (request->like &&
-        (!(store = pm_store_open_for(invocation->database, request->like, NULL, error)) ||
-         !(replay = pm_replay_load(store, request->like, error))))
-        return PM_EXIT_USAGE;
-    g_autoptr(GPtrArray) nodes = NULL;
-    if (!read_placement(submission, invocation->passed, error) ||
-        !prepare(submission, request, replay, &nodes, error))
+    g_autoptr(GPtrArray) nodes = prepare(submission, request, replay, error);
+    if (!nodes)
         return PM_EXIT_USAGE;
     if (is_dry_run)
         return launch(submission, nodes, submission->tasks, invocation, error);
@@ -262,31 +152,26 @@ static PmExit start(PmSubmission *submission, PmRunRequest *request, const PmInv
     if (!target || !pm_submission_create(submission, error))
         return PM_EXIT_USAGE;
     const PmExit status =
-        send_tunings(submission, target, error) &&
-                (!replay || send_model(submission, store, request->like, replay->run, error))
+        pm_send_tunings(submission, target, error) &&
+                (!replay || pm_send_model(submission, models, request->like, replay->run, error))
             ? launch(submission, nodes, submission->tasks, invocation, error)
             : PM_EXIT_USAGE;
     pm_submission_discard(submission);
     return status;
 }
 
-static bool changes_the_work(const PmRunRequest *request) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    add_given_options(builder);
-    g_auto(GStrv) given = g_strv_builder_end(builder);
+static bool changes_the_work(const PmRequest *request) {
+    g_auto(GStrv) given = pm_request_words();
     return g_strv_length(given) > (guint)request->waits || *request->selection.targets ||
-           request->label || request->like || node_count || nodelist || partition || splits ||
-           shares;
+           request->label || request->like || pm_placement_is_given();
 }
 
-static PmExit take_up(const char *parent, const PmRunRequest *request,
-                      const PmInvocation *invocation, GError **error) {
+static PmExit take_up(const char *parent, const PmRequest *request, const PmInvocation *invocation,
+                      GError **error) {
     if (changes_the_work(request) ||
-        (to_collect && (to_resume || is_dry_run || *invocation->passed))) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "%s takes the work and the nodes from the submission",
-                      to_collect ? "--collect" : "--resume");
-        return PM_EXIT_USAGE;
-    }
+        (to_collect && (to_resume || is_dry_run || *invocation->passed)))
+        return pm_refuse(error, "%s takes the work and the nodes from the submission",
+                         to_collect ? "--collect" : "--resume");
     g_autoptr(PmSubmission) submission =
         pm_submission_load(parent, to_collect ? to_collect : to_resume, error);
     return !submission  ? PM_EXIT_USAGE
@@ -295,19 +180,18 @@ static PmExit take_up(const char *parent, const PmRunRequest *request,
 }
 
 static PmExit submit(const PmInvocation *invocation, GError **error) {
-    PmRunRequest request;
-    if (!pm_run_request(&request, error))
+    PmRequest *request = pm_request(invocation, error);
+    if (!request)
         return PM_EXIT_USAGE;
-    request.selection.targets = invocation->arguments;
     g_autofree char *parent =
         folder ? g_strdup(folder) : g_strconcat(invocation->database, ".jobs", NULL);
     if (to_collect || to_resume)
-        return take_up(parent, &request, invocation, error);
+        return take_up(parent, request, invocation, error);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *dated = g_date_time_format(now, "submit-%Y%m%d-%H%M%S");
     g_autoptr(PmSubmission) submission =
-        pm_submission_new(parent, request.label && *request.label ? request.label : dated);
-    return start(submission, &request, invocation, error);
+        pm_submission_new(parent, request->label && *request->label ? request->label : dated);
+    return start(submission, request, invocation, error);
 }
 
 const PmCommand pm_command_submit = {
@@ -324,7 +208,7 @@ const PmCommand pm_command_submit = {
         "  portmark table acceptance --outliers\n",
     .lists = true,
     .options = options,
-    .shared_options = pm_run_options,
+    .shared_options = {pm_placement_options, pm_selection_options, pm_run_options},
     .passes_on = true,
     .run = submit,
 };

@@ -1,11 +1,10 @@
 #include "harness/tune/tune.h"
-#include "harness/cli/cli.h"
+#include "harness/cli/request.h"
 #include "harness/parent/child.h"
-#include "harness/parent/environment.h"
+#include "harness/parent/recording.h"
 #include "harness/parent/runner.h"
 #include "plots/queries.h"
 
-static PmSelection selection;
 static char *time_text;
 static char *rounds_text;
 static char *trials_path;
@@ -13,15 +12,8 @@ static gboolean is_exhaustive;
 
 static const PmKey time_key = {"--time", "seconds for the search", PM_KEY_SECONDS, "150",
                                .max = 30 * 86400};
-static const PmKey rounds_key = {"--rounds", "a number", PM_KEY_COUNT, "3", .min = 2, .max = 1000};
 
 static const GOptionEntry options[] = {
-    {"device", 0, 0, G_OPTION_ARG_STRING_ARRAY, &selection.devices,
-     "A device such as cuda:0, all of a backend, or gpu; repeatable", "NAME"},
-    {"variant", 0, 0, G_OPTION_ARG_STRING_ARRAY, &selection.variants,
-     "Only this variant; repeatable", "NAME"},
-    {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &selection.assignments,
-     "A parameter or a setting; a knob that is set is not searched", "KEY=VALUE"},
     {"time", 0, 0, G_OPTION_ARG_STRING, &time_text, "For all searches together (default: 150)",
      "SECONDS"},
     {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &is_exhaustive,
@@ -31,10 +23,6 @@ static const GOptionEntry options[] = {
      "Write each candidate's time or fault to a new file", "FILE"},
     {0},
 };
-
-static GVariant *parse_option(const PmKey *key, const char *text, GError **error) {
-    return pm_key_parse(key, text ? text : key->preset, error);
-}
 
 static bool show(PmStore *store, const char *run, PmFormat format, GError **error) {
     if (pm_format_is_data(format)) {
@@ -83,11 +71,11 @@ static PmExit execute(PmPlan *plan, const PmInvocation *invocation, double secon
     if (pm_interrupted())
         return interrupted();
     g_autofree char *id = pm_record_run(store, plan, "tune", NULL, error);
-    if (!id)
+    g_auto(PmRun) run = {.store = store, .id = id, .claims = claims};
+    if (!id || !pm_run_plan(plan, &run, error))
         return PM_EXIT_USAGE;
-    pm_claim_run(id);
-    if (!pm_run_plan(plan, &(const PmRun){.store = store, .id = id, .claims = claims}, error))
-        return PM_EXIT_USAGE;
+    if (run.complaint)
+        return pm_refuse(error, "%s", run.complaint);
     if (pm_interrupted())
         return interrupted();
     const bool has_faults = pm_sql_fetch_integer(
@@ -99,20 +87,19 @@ static PmExit execute(PmPlan *plan, const PmInvocation *invocation, double secon
 }
 
 static PmExit tune(const PmInvocation *invocation, GError **error) {
-    if (is_exhaustive && time_text) {
-        (void)pm_fail(error, PM_ERROR_USAGE, "--exhaustive takes no --time");
+    if (is_exhaustive && time_text)
+        return pm_refuse(error, "--exhaustive takes no --time");
+    g_autoptr(GVariant) seconds =
+        pm_key_parse(&time_key, time_text ? time_text : time_key.preset, error);
+    const PmRequest *request = seconds ? pm_request(invocation, error) : NULL;
+    size_t rounds = 3;
+    if (!request || !pm_parse_count("--rounds", rounds_text, 2, PM_MOST_ROUNDS, &rounds, error))
         return PM_EXIT_USAGE;
-    }
-    g_autoptr(GVariant) seconds = parse_option(&time_key, time_text, error);
-    g_autoptr(GVariant) rounds = seconds ? parse_option(&rounds_key, rounds_text, error) : NULL;
-    if (!rounds)
-        return PM_EXIT_USAGE;
-    selection.targets = invocation->arguments;
-    g_autoptr(PmMachine) machine = pm_machine_probe(pm_is_only_cpu(selection.devices));
-    g_autoptr(PmPlan) plan = pm_plan_new(machine, &selection, error);
+    g_autoptr(PmMachine) machine = pm_request_machine(NULL);
+    g_autoptr(PmPlan) plan = pm_plan_new(machine, &request->selection, error);
     if (!plan || !pm_keep_tunable(plan, error))
         return PM_EXIT_USAGE;
-    plan->rounds = g_variant_get_uint64(rounds);
+    plan->rounds = rounds;
     plan->is_untuned = plan->is_tuning = true;
     return execute(plan, invocation, is_exhaustive ? 0 : g_variant_get_double(seconds), error);
 }
@@ -122,11 +109,13 @@ const PmCommand pm_command_tune = {
     .usage = "[SUITE|WORKLOAD|FOLDER|FILE.ini]...",
     .summary = "Search the variants' knobs, and store the best values for later runs",
     .details = "Without arguments, the quick suite is tuned on every device. Values are kept only\n"
-               "if they beat the defaults in a fresh run. `run --untuned` ignores them.\n\n"
+               "if they beat the defaults in a fresh run. `run --untuned` ignores them.\n"
+               "A knob that is set is not searched.\n\n"
                "Examples:\n"
                "  portmark tune standard --device cuda --variant tuned\n"
                "  portmark tune rs.encode --set k=30 --set m=3 --time 20\n",
     .lists = true,
     .options = options,
+    .shared_options = {pm_selection_options},
     .run = tune,
 };

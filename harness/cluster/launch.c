@@ -4,6 +4,7 @@
 
 #include "core/embedded.h"
 #include "core/folders.h"
+#include "core/names.h"
 
 enum { MOST_PARTS = 1000 /* Slurm's usual limit on an array */, SPARE_MINUTES = 10 };
 
@@ -64,9 +65,8 @@ static GPtrArray *chosen_nodes(const PmSubmission *submission, const GPtrArray *
 }
 
 static void append_word(GString *text, const char *word) {
-    g_autofree char *quoted = g_shell_quote(word);
-    g_string_append(text, g_regex_match_simple("^[\\w./=:,+-]+\\z", word, G_REGEX_RAW, 0) ? word
-                                                                                          : quoted);
+    g_autofree char *quoted = pm_shell_word(word);
+    g_string_append(text, quoted);
 }
 
 static void append_words(GString *text, char *const *words) {

@@ -1,2 +1,2 @@
-sources += files('collect.c', 'launch.c', 'slurm.c', 'submission.c')
+sources += files('collect.c', 'launch.c', 'provisions.c', 'slurm.c', 'submission.c')
 embedded += files('job.sh')

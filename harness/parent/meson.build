@@ -1,3 +1,4 @@
 sources += files(
-  'child.c', 'claims.c', 'environment.c', 'machine.c', 'progress.c', 'runner.c',
+  'attempt.c', 'child.c', 'claims.c', 'environment.c', 'machine.c', 'progress.c', 'recording.c',
+  'runner.c',
 )

@@ -1,24 +1,19 @@
 #include "harness/parent/runner.h"
 
-#include "harness/parent/child.h"
+#include "harness/parent/attempt.h"
 #include "harness/parent/progress.h"
+#include "harness/parent/recording.h"
 #include "harness/planning/roofs.h"
-#include "harness/settings.h"
 #include "harness/tune/stored.h"
-#include "harness/worker/worker.h"
 #include "results/journal.h"
-
-#define LEAST_LOAD_SECONDS 900.0
-#define TUNING_BUDGET 0.1
 
 typedef struct {
     PmPlan *plan;
-    const PmRun *run;
+    PmRun *run;
     PmRoofs *roofs;
     GHashTable *tunings; /* NULL if they are ignored */
     PmChild *worker;
     size_t round;
-    char *bad_input;
 } Runner;
 
 static PmPlannedCase *case_at(const Runner *runner, size_t position) {
@@ -36,81 +31,11 @@ static char *dump_folder(const Runner *runner, size_t position) {
     return folder;
 }
 
-static PmValues *request_for(const Runner *runner, size_t position, PmValues *settings) {
-    const PmPlannedCase *planned = case_at(runner, position);
-    PmValues *request = pm_values_new();
-    pm_values_set(request, "problem", pm_problem_pack(planned->planned->problem));
-    pm_values_set(request, "settings", pm_values_pack(settings));
-    pm_values_set_text(request, "device", planned->device->name);
-    pm_values_set_text(request, "variant", planned->variant->name);
-    pm_values_set_count(request, "cache_bytes", planned->device->cache_bytes);
-    pm_values_set_flag(request, "is_brief", runner->plan->is_tuning);
-    if (runner->run->dump && runner->round == 1 && !planned->is_implied) {
-        g_autofree char *folder = dump_folder(runner, position);
-        pm_values_set(request, "dump", g_variant_new_bytestring(folder));
-    }
-    return request;
-}
-
-/* NULL without an error if the worker has no outcome yet. */
-static PmOutcome *ask_worker(Runner *runner, PmValues *request, const char *task, double seconds,
-                             GError **error) {
-    if (!runner->worker && !(runner->worker = pm_child_start(error)))
-        return NULL;
-    pm_values_set_text(request, "do", task);
-    pm_child_ask(runner->worker, request);
-    g_autoptr(PmValues) answer = pm_child_answer(runner->worker, seconds, error);
-    GVariant *packed = answer ? pm_values_get(answer, "outcome") : NULL;
-    return packed ? pm_outcome_unpack(packed) : NULL;
-}
-
-/* `more` overrides the case's settings. */
-static PmOutcome *obtain_outcome(Runner *runner, size_t position, PmValues *more) {
-    const PmPlannedCase *planned = case_at(runner, position);
-    g_autoptr(PmValues) settings = pm_values_with(planned->settings, more);
-    if (runner->plan->is_tuning) {
-        pm_values_set_real(settings, "budget", MIN(TUNING_BUDGET, pm_budget(settings)));
-        pm_values_set_text(settings, "energy", "off");
-        g_tree_remove(settings, "counters");
-    }
-    g_autoptr(PmValues) request = request_for(runner, position, settings);
-    g_autoptr(GError) error = planned->planned->skip ? g_error_copy(planned->planned->skip) : NULL;
-    const double limit = pm_timeout(settings);
-    PmOutcome *outcome = NULL;
-    if (!error)
-        outcome = ask_worker(runner, request, "load", MAX(limit, LEAST_LOAD_SECONDS), &error);
-    if (!error && !outcome)
-        outcome = ask_worker(runner, request, "run", limit, &error);
-    if (!outcome) {
-        outcome = pm_outcome_new();
-        pm_outcome_set_error(outcome, error);
-    }
-    pm_values_merge(outcome->settings, settings);
-    pm_values_merge(outcome->notes, planned->notes);
-    /* After a fault, neither the worker's data nor its devices can be trusted. */
-    if (outcome->status != PM_OK && outcome->status != PM_SKIPPED && !outcome->bad_input)
-        g_clear_pointer(&runner->worker, pm_child_stop);
-    return outcome;
-}
-
 static bool store_outcome(const Runner *runner, size_t position, const PmOutcome *outcome,
                           GError **error) {
-    const PmPlannedCase *planned = case_at(runner, position);
-    const PmProblem *problem = planned->planned->problem;
-    g_autofree char *part = pm_case_part(planned);
-    const PmCaseRow row = {.position = position,
-                           .workload = problem->workload->name,
-                           .version = problem->workload->version,
-                           .params = problem->params,
-                           .fingerprint = planned->planned->fingerprint,
-                           .throughput_unit = problem->workload->unit,
-                           .variant = planned->variant->name,
-                           .is_peer = planned->variant->module || planned->variant->is_vendors,
-                           .device = planned->device->name,
-                           .part = part,
-                           .asked = planned->settings};
     const PmRun *run = runner->run;
-    return pm_store_add_round(run->store, run->id, &row, runner->round, outcome, error) &&
+    return pm_record_round(run->store, run->id, runner->plan, position, runner->round, outcome,
+                           error) &&
            (!run->journal || pm_journal_add(run->store, run->journal, run->id, position, error));
 }
 
@@ -134,22 +59,37 @@ static bool recall_case(Runner *runner, size_t position) {
     return true;
 }
 
+static PmOutcome *attempt_case(Runner *runner, size_t position) {
+    const PmPlannedCase *planned = case_at(runner, position);
+    const bool dumps = runner->run->dump && runner->round == 1 && !planned->is_implied;
+    g_autofree char *folder = dumps ? dump_folder(runner, position) : NULL;
+    g_autoptr(PmValues) tuned =
+        runner->tunings ? pm_tuned_settings(runner->tunings, planned) : NULL;
+    pm_claims_overlap(runner->run->claims, planned->device);
+    PmOutcome *outcome =
+        pm_attempt(&runner->worker, planned, (PmAttempt){tuned, folder, runner->plan->is_tuning});
+    if (pm_claims_overlap(runner->run->claims, planned->device))
+        pm_values_set_flag(outcome->readings, "contended", true);
+    return outcome;
+}
+
+static void note_complaint(PmRun *run, PmOutcome *outcome) {
+    if (!run->complaint)
+        run->complaint = g_strdup(outcome->bad_input ? outcome->reason
+                                                     : pm_values_text(outcome->unknown, "dump"));
+    g_tree_remove(outcome->unknown, "dump");
+}
+
 static bool run_case(Runner *runner, size_t position, GError **error) {
     if (runner->run->is_resumed && recall_case(runner, position))
         return true;
     PmPlannedCase *planned = case_at(runner, position);
     const double start = pm_now();
     pm_progress_begin(runner->plan, runner->round, position);
-    pm_claims_overlap(runner->run->claims, planned->device);
-    g_autoptr(PmValues) tuned =
-        runner->tunings ? pm_tuned_settings(runner->tunings, planned) : pm_values_new();
-    g_autoptr(PmOutcome) outcome = obtain_outcome(runner, position, tuned);
-    if (pm_claims_overlap(runner->run->claims, planned->device))
-        pm_values_set_flag(outcome->readings, "contended", true);
+    g_autoptr(PmOutcome) outcome = attempt_case(runner, position);
     if (pm_interrupted() && outcome->status != PM_OK)
         return true;
-    if (outcome->bad_input && !runner->bad_input)
-        runner->bad_input = g_strdup(outcome->reason);
+    note_complaint(runner->run, outcome);
     if (outcome->reason && planned->planned->problem->path)
         hide_folder(outcome, planned->planned->problem->path);
     if (!store_outcome(runner, position, outcome, error))
@@ -218,7 +158,9 @@ static bool dump_rows(const Runner *runner, GError **error) {
     return true;
 }
 
-bool pm_run_plan(PmPlan *plan, const PmRun *run, GError **error) {
+bool pm_run_plan(PmPlan *plan, PmRun *run, GError **error) {
+    pm_claim_run(run->id);
+    pm_catch_interrupts();
     g_autoptr(GHashTable) tunings = NULL;
     if (!plan->is_untuned && !(tunings = pm_tunings_load(run->store, run->id, error)))
         return false;
@@ -227,22 +169,7 @@ bool pm_run_plan(PmPlan *plan, const PmRun *run, GError **error) {
     const bool stored =
         plan->is_tuning ? run_by_problem(&runner, error) : run_rounds(&runner, error);
     pm_progress_clear();
-    g_autofree char *bad_input = runner.bad_input;
     return stored && (pm_interrupted() || pm_store_finish_run(run->store, run->id, error)) &&
            (!run->journal || pm_journal_write(run->store, run->journal, run->id, error)) &&
-           (!run->dump || dump_rows(&runner, error)) &&
-           (!bad_input || pm_fail(error, PM_ERROR_USAGE, "%s", bad_input));
-}
-
-PmOutcome *pm_run_trial(PmPlan *plan, size_t position, PmValues *more, PmChild **worker) {
-    Runner runner = {.plan = plan, .run = &(const PmRun){0}, .worker = *worker};
-    PmOutcome *outcome = obtain_outcome(&runner, position, more);
-    *worker = runner.worker;
-    return outcome;
-}
-
-PmOutcome *pm_run_alone(PmPlan *plan, size_t position) {
-    g_autoptr(PmChild) worker = NULL;
-    g_autoptr(PmValues) no_more = pm_values_new();
-    return pm_run_trial(plan, position, no_more, &worker);
+           (!run->dump || dump_rows(&runner, error));
 }

@@ -1,3 +1,4 @@
 sources += files(
-  'fetch.c', 'outline.c', 'plan.c', 'replay.c', 'roofs.c', 'selection.c', 'suites.c', 'sweep.c',
+  'fetch.c', 'outline.c', 'plan.c', 'replay.c', 'requirements.c', 'roofs.c', 'selection.c',
+  'suites.c', 'sweep.c',
 )

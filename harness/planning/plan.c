@@ -1,5 +1,7 @@
 #include "harness/planning/plan.h"
 
+#include <stdio.h>
+
 #include "harness/planning/fetch.h"
 #include "harness/planning/sweep.h"
 #include "harness/sets.h"
@@ -243,6 +245,24 @@ static bool check_counters(const PmPlan *plan, GError **error) {
     return true;
 }
 
+static bool takes_key(const PmPlan *plan, const char *name) {
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const PmPlannedCase *planned = plan->cases->pdata[i];
+        if (pm_values_get(planned->settings, name) ||
+            pm_key_find(planned->planned->problem->workload->params, name))
+            return true;
+    }
+    return false;
+}
+
+/* Such as `threads` under OpenCL, or the knob of a variant that is not chosen. */
+static void warn_of_idle_keys(const PmPlan *plan, PmValues *assigned) {
+    for (GTreeNode *node = g_tree_node_first(assigned); node; node = g_tree_node_next(node))
+        if (!takes_key(plan, g_tree_node_key(node)))
+            fprintf(stderr, "portmark: --set %s has no effect on the chosen variants and devices\n",
+                    (const char *)g_tree_node_key(node));
+}
+
 PmPlan *pm_plan_new(const PmMachine *machine, const PmSelection *selection, GError **error) {
     g_autoptr(PmValues) assigned = pm_sweep_collect(selection->assignments, error);
     g_autoptr(GPtrArray) suites =
@@ -258,7 +278,9 @@ PmPlan *pm_plan_new(const PmMachine *machine, const PmSelection *selection, GErr
         .ordinals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .suites = g_string_new(NULL),
     };
-    return plan_suites(plan, suites, assigned, selection, error) && check_counters(plan, error)
-               ? g_steal_pointer(&plan)
-               : NULL;
+    if (!plan_suites(plan, suites, assigned, selection, error) || !check_counters(plan, error))
+        return NULL;
+    if (!selection->parts)
+        warn_of_idle_keys(plan, assigned);
+    return g_steal_pointer(&plan);
 }

@@ -143,8 +143,22 @@ static void warn_of_changed_problems(const PmReplay *replay, const PmPlan *plan)
                 changed, replay->run);
 }
 
+static bool require_devices(const PmReplay *replay, const PmMachine *machine, GError **error) {
+    for (char **name = replay->devices; *name; name++) {
+        g_autoptr(GError) cause = NULL;
+        if (!pm_machine_require(machine, *name, &cause))
+            return pm_fail(
+                error, PM_ERROR_USAGE,
+                "run %.8s used %s, which this machine lacks; --device chooses others (%s)",
+                replay->run, *name, cause->message);
+    }
+    return true;
+}
+
 PmPlan *pm_replay_plan(PmReplay *replay, const PmMachine *machine, const PmSelection *selection,
                        GError **error) {
+    if (!selection->devices && !require_devices(replay, machine, error))
+        return NULL;
     PmSelection like = *selection;
     like.devices = selection->devices ? selection->devices : replay->devices;
     like.suite = &replay->suite;
@@ -165,7 +179,9 @@ PmPlan *pm_replay_plan(PmReplay *replay, const PmMachine *machine, const PmSelec
 char *pm_claim_interrupted_run(PmStore *store, GError **error) {
     g_auto(GStrv) ids = pm_sql_fetch_texts(
         store,
-        "SELECT uid FROM runs WHERE finished_at IS NULL ORDER BY host = ? DESC, started_at DESC",
+        "SELECT uid FROM runs WHERE finished_at IS NULL AND NOT EXISTS (SELECT 1 FROM cases"
+        " WHERE run = runs.id AND json_extract(notes, '$.tuning_role') NOT NULL)"
+        " ORDER BY host = ? DESC, started_at DESC",
         "t", pm_host_name());
     for (char **id = ids; *id; id++)
         if (pm_claim_run(*id))

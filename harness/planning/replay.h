@@ -28,5 +28,5 @@ PmPlan *pm_replay_plan(PmReplay *replay, const PmMachine *machine, const PmSelec
                        GError **error);
 
 /* The id of the latest run that is neither finished nor still going, which this process claims.
- * Runs of this host come first. */
+ * Runs of this host come first. A tuning is never resumed: its rivals must meet in one worker. */
 char *pm_claim_interrupted_run(PmStore *store, GError **error);

@@ -10,7 +10,7 @@
 
 static const PmKey header_keys[] = {
     {"version", "the suite's version", PM_KEY_COUNT, .min = 1, .max = 1000000},
-    {"rounds", "rounds", PM_KEY_COUNT, .min = 1, .max = 1000},
+    {"rounds", "rounds", PM_KEY_COUNT, .min = 1, .max = PM_MOST_ROUNDS},
     {"summary", "what the suite is for", .kind = PM_KEY_TEXT},
     {0},
 };

@@ -3,6 +3,8 @@
 
 #include "workloads/workload.h"
 
+enum { PM_MOST_ROUNDS = 1000 };
+
 /* One workload, with the values to sweep. */
 typedef struct {
     const PmWorkload *workload;

@@ -1,8 +1,7 @@
 #include "harness/tune/stored.h"
 
-#include "core/embedded.h"
 #include "harness/planning/roofs.h"
-#include "results/sql.h"
+#include "results/tunings.h"
 
 char *pm_tuning_context(const PmPlannedCase *planned) {
     static const char *const immaterial[] = {"budget",  "energy",  "counters",
@@ -38,7 +37,7 @@ static char *key_of(const char *device, const char *problem, const char *variant
 GHashTable *pm_tunings_load(PmStore *store, const char *run, GError **error) {
     g_autoptr(GHashTable) tunings =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_tree_unref);
-    pm_sql_script(store, pm_embedded("results/tunings.sql"));
+    pm_make_tuning_views(store);
     g_autoptr(PmQuery) row =
         pm_sql_query(store,
                      "SELECT d.name, t.* FROM runs r CROSS JOIN tunings t CROSS JOIN devices d"
@@ -70,7 +69,7 @@ PmValues *pm_tuned_settings(GHashTable *tunings, const PmPlannedCase *planned) {
 }
 
 char *pm_tunings_in_force(PmStore *store) {
-    pm_sql_script(store, pm_embedded("results/tunings.sql"));
+    pm_make_tuning_views(store);
     return pm_sql_fetch_text(store,
                              "SELECT 'run IN (' || group_concat(DISTINCT quote(run)) || ')' FROM"
                              " (SELECT run, max(finished_at) FROM tunings"

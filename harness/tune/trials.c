@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "core/numbers.h"
-#include "harness/parent/runner.h"
+#include "harness/parent/attempt.h"
 #include "harness/settings.h"
 #include "harness/tune/space.h"
+#include "results/tunings.h"
 
 #define TRIAL_BUDGET 0.03 /* seconds of sampling */
 /* A candidate that takes so much longer than the defaults, building included, has hung. */
@@ -14,7 +15,6 @@
 #define OUT_OF_REACH 1.2      /* times the leader's time: no noise explains that */
 #define QUICK_CONVERSION 0.03 /* seconds */
 #define USUAL_TRIAL_SECONDS 0.2
-#define LEAST_GAIN 1.02 /* as in results/tunings.sql */
 
 enum { FINALISTS = 4, FINAL_PASSES = PM_FINAL_TRIALS / FINALISTS };
 
@@ -62,8 +62,8 @@ static void measure(Contest *contest, Candidate *candidate) {
     pm_values_set_real(settings, "budget",
                        MIN(TRIAL_BUDGET, pm_budget(case_of(contest)->settings)));
     pm_values_set_real(settings, "timeout", contest->timeout);
-    g_autoptr(PmOutcome) outcome =
-        pm_run_trial(contest->trials->plan, contest->position, settings, &contest->trials->worker);
+    g_autoptr(PmOutcome) outcome = pm_attempt(&contest->trials->worker, case_of(contest),
+                                              (PmAttempt){settings, .is_brief = true});
     pm_values_merge(candidate->used, outcome->settings);
     double seconds = INFINITY;
     for (guint i = 0; outcome->status == PM_OK && i < outcome->kernel_samples->len; i++)
@@ -165,7 +165,7 @@ static int by_time(gconstpointer left, gconstpointer right) {
  * that fails now is out. */
 static void hold_final(Contest *contest) {
     Candidate *leaders = (Candidate *)contest->candidates->data;
-    const double to_beat = leaders[0].seconds / LEAST_GAIN;
+    const double to_beat = leaders[0].seconds / PM_LEAST_GAIN;
     guint count = 0;
     for (guint i = 0; i < contest->candidates->len; i++)
         count += leaders[i].seconds <= to_beat;

@@ -2,13 +2,12 @@
 
 #include <math.h>
 
-#include "core/embedded.h"
 #include "core/numbers.h"
 #include "harness/devices.h"
 #include "harness/parent/progress.h"
 #include "harness/tune/stored.h"
 #include "harness/tune/trials.h"
-#include "results/sql.h"
+#include "results/tunings.h"
 
 /* The first case also starts the worker, so it stands for more than one. */
 enum { FIRST_CASES = 3 };
@@ -125,7 +124,7 @@ static double share_of(const PmTrials *trials, guint position, guint count, doub
 }
 
 bool pm_plan_tuning(PmPlan *plan, PmStore *store, double seconds, FILE *log, GError **error) {
-    pm_sql_script(store, pm_embedded("results/tunings.sql"));
+    pm_make_tuning_views(store);
     pm_sql_script(store, "CREATE TEMP TABLE offered_values (problem, variant, platform, settings,"
                          " PRIMARY KEY (problem, variant, platform));"
                          "REPLACE INTO offered_values SELECT problem, variant, platform, settings"

@@ -72,8 +72,9 @@ static PmOutcome *attempt(PmStage *stage, const PmCase *request, size_t *max_gro
     const PmVariant *variant = job->variant = implementation_of(request->variant, &error);
     const bool answered = variant && (measure(stage, job, variant, request, outcome, &error) ||
                                       g_error_matches(error, PM_ERROR, PM_ERROR_WRONG));
-    if (answered && request->dump)
-        pm_dump(request->dump, stage, job, error ? NULL : &error);
+    g_autoptr(GError) trouble = NULL;
+    if (answered && request->dump && !pm_dump(request->dump, stage, job, &trouble))
+        pm_values_set_text(outcome->unknown, "dump", trouble->message);
     if (error)
         pm_outcome_set_error(outcome, error);
     pm_values_merge(outcome->settings, job->settings);

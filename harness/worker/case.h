@@ -14,7 +14,8 @@ typedef struct {
     bool is_brief;    /* see pm_sample_briefly */
 } PmCase;
 
-/* Never NULL: whatever goes wrong is in the outcome. The answer stays on the stage. */
+/* Never NULL: whatever goes wrong is in the outcome. The answer stays on the stage. A dump that
+ * fails costs no result: its reason is under `dump` in the outcome's `unknown`. */
 PmOutcome *pm_case_run(PmStage *stage, const PmCase *request);
 
 /* Compiles, side by side and into the cache, the first program that the variant would build with

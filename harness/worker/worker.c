@@ -139,7 +139,7 @@ static PmValues *answer_to(PmBench *bench, PmValues *request) {
     if (outcome)
         pm_values_set(answer, "outcome", pm_outcome_pack(outcome));
     pm_values_set_text(answer, "problem", error ? error->message : NULL);
-    pm_values_set_flag(answer, "done", true);
+    pm_values_set_flag(answer, "done", true); /* a message cannot be empty */
     return answer;
 }
 

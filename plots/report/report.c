@@ -6,6 +6,7 @@
 #include "plots/report/nodes.h"
 #include "plots/report/pages.h"
 #include "results/cases.h"
+#include "results/tunings.h"
 
 static const struct {
     const char *name, *title;
@@ -102,7 +103,7 @@ bool pm_write_report(PmStore *store, const PmSubset *all, const PmSubset *agains
     if (!pm_load_portability(store, platforms, error))
         return false;
     pm_add_text_functions(store);
-    pm_sql_script(store, pm_embedded("results/tunings.sql"));
+    pm_make_tuning_views(store);
     g_autoptr(PmDraft) draft = pm_draft_open(path, error);
     if (!draft)
         return false;

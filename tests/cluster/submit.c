@@ -106,7 +106,7 @@ static void test_lost_jobs(void) {
     assert_contains(output.out, "n1,missing");
     assert_contains(output.out, "cancelled");
     assert_contains(output.out, "n2,missing");
-    assert_contains(output.err, "--resume 'lost'");
+    assert_contains(output.err, "--resume lost");
     g_assert_cmpfloat(query_number("SELECT count(DISTINCT host) " OF_RS), ==, 2);
     const char *first = query_text("SELECT min(measured_at) FROM rounds");
 
@@ -159,6 +159,11 @@ static void test_dry_run(void) {
                     "--nodelist=n2 --parsable --partition=brief --time=5 --gres=gpu:2 --mem=0");
     script = portmark_ok("submit -w n2 --dry-run -- --gpus-per-node=1 --mem-per-cpu=1G");
     g_assert_false(strstr(script, "--gres") || strstr(script, "--mem=0"));
+    script =
+        portmark_ok("submit --dry-run --counters default -- -Jpaper --nodelist=n1 --nodefile x");
+    assert_contains(script, "--set=counters=default");
+    assert_contains(script, "--mem=0 -Jpaper --nodefile x");
+    g_assert_null(strstr(script, "=n2"));
     g_assert_null(strstr(portmark_ok("submit -w n2 --dry-run --shared"), "--exclusive"));
     g_assert_false(g_file_test("portmark.db.jobs", G_FILE_TEST_EXISTS));
 }

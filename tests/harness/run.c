@@ -1,4 +1,7 @@
 /* The command `run`, and the commands that describe the machine. */
+#include <sys/resource.h>
+
+#include "core/numbers.h"
 #include "harness/devices.h"
 #include "harness/parent/machine.h"
 #include "tests/support.h"
@@ -27,6 +30,14 @@ static void other_habits_get_the_right_form(void) {
     assert_refused("--set matrix=FILE", "run a.mtx");
     assert_refused("'workloads' (valid: papers, quick, standard, roof.copy, roof, roof.read,",
                    "list workloads");
+    assert_refused("follow the command", "--db other.db run");
+    assert_refused("BACKEND=N", "run --require 4");
+    assert_refused("cuda=4", "run --require cuda=all");
+    assert_contains(portmark_ok("help tune"), "--exhaustive");
+    assert_contains(
+        portmark("run " TINY " --device cpu --variant plain --set budget=0.001 --set streams=4")
+            .err,
+        "--set streams has no effect");
 }
 
 static void too_large_is_skipped_with_both_sizes(void) {
@@ -89,6 +100,20 @@ static void dump_holds_the_row(void) {
     assert_contains(row, "\"seconds\"");
 }
 
+static void dump_that_fails_costs_no_result(void) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){PM_MIB, usual.rlim_max});
+    const TestOutput output = portmark("run rs.encode --set size=2MiB --set budget=0.001"
+                                       " --device cpu --variant tuned --dump dump");
+    setrlimit(RLIMIT_FSIZE, &usual);
+    g_assert_cmpint(output.status, ==, 2);
+    assert_contains(output.err, "in_data.npy: File too large");
+    assert_contains(output.out, "cases ok");
+    g_assert_cmpstr(query_text("SELECT status FROM results WHERE workload = 'rs.encode'"), ==,
+                    "ok");
+}
+
 static void environment_is_stored(void) {
     assert_all_ok(TINY " --device cpu");
     const char *environment = query_text("SELECT environment FROM runs");
@@ -117,7 +142,11 @@ static void works_without_an_opencl_driver(void) {
         g_test_skip("this loader's drivers are named one by one");
         return;
     }
+    const bool had_opencl = strstr(portmark_ok("run " TINY " --set budget=0.001"), "opencl:0");
     g_setenv("OCL_ICD_VENDORS", "/nonexistent", TRUE);
+    if (had_opencl)
+        assert_refused("--device chooses others", "run --like latest");
+    portmark_ok("run --like latest --device cpu");
     assert_all_ok(TINY);
     assert_refused("install", "run " TINY " --device opencl");
     assert_contains(portmark_ok("doctor --format csv"), "opencl,no,");
@@ -143,6 +172,7 @@ int main(int argc, char **argv) {
     test_add("/run/roofs", roofs_are_measured_when_needed);
     test_add("/run/kernel-cache", kernels_are_cached);
     test_add("/run/dump", dump_holds_the_row);
+    test_add("/run/dump-fails", dump_that_fails_costs_no_result);
     test_add("/run/environment", environment_is_stored);
     test_add("/run/units", units_are_known_by_address_not_by_name);
     test_add("/run/no-opencl-driver", works_without_an_opencl_driver);

@@ -101,6 +101,10 @@ static void resumes_the_roofs(void) {
     g_assert_cmpstr(cases_of(1), !=, whole);
     portmark_ok("run %s --resume", words);
     g_assert_cmpstr(cases_of(1), ==, whole);
+    portmark_ok("run --like latest --label after");
+    query_text("UPDATE runs SET finished_at = NULL WHERE label = 'after'");
+    portmark_ok("run --like latest --label after --resume");
+    g_assert_cmpfloat(query_number("SELECT count(*) FROM runs WHERE finished_at NOT NULL"), ==, 2);
 }
 
 static void marks_runs_that_overlap(void) {

@@ -55,6 +55,12 @@ static void needs_every_round_and_the_same_driver(void) {
     g_assert_cmpstr(pace_of(KNOBS " --set manner=honest"), ==, "slow");
 }
 
+static void is_not_resumed_as_a_run(void) {
+    portmark_ok("tune " KNOBS " --set manner=honest");
+    change("UPDATE runs SET finished_at = NULL");
+    assert_refused("no interrupted run", "run --resume");
+}
+
 static void reports_gains_and_losses(void) {
     assert_contains(portmark("tune " KNOBS " --set manner=honest --time 1e-9").err,
                     "1 of 1 searches ran out");
@@ -115,6 +121,7 @@ int main(int argc, char **argv) {
     test_add("/tune/best", stores_the_best_right_answer);
     test_add("/tune/again", replaces_values_only_by_better);
     test_add("/tune/conditions", needs_every_round_and_the_same_driver);
+    test_add("/tune/interrupted", is_not_resumed_as_a_run);
     test_add("/tune/report", reports_gains_and_losses);
     test_add("/tune/digests", digests_tell_wrong_answers);
     test_add("/tune/bad-usage", names_what_is_wrong);
