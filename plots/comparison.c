@@ -55,7 +55,7 @@ static guint append_changes(GString *text, const PmComparison *comparison, guint
 static void write_introduction(const PmComparison *comparison, PmFormat format, FILE *stream) {
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t side = 0; side < 2; side++) {
-        append_side(text, "AB"[side], comparison -> sides[side]);
+        append_side(text, side ? 'B' : 'A', comparison->sides[side]);
         say(text, format, stream);
     }
     for (guint i = 0; i < comparison->differences->len;) {
@@ -114,7 +114,7 @@ static void write_summary(const PmComparison *comparison, PmFormat format, FILE 
                     100 * comparison->threshold);
     say(text, format, stream);
     if (!pm_mean_is_known(comparison->mean_speedup[PM_TIME_KERNEL]))
-        pm_write_paragraph("No case is ok on both sides, so none is unsure.", format, stream);
+        pm_write_paragraph("No case is ok on both sides.", format, stream);
     for (PmTime time = 0; time < PM_TIMES; time++)
         if (pm_mean_is_known(comparison->mean_speedup[time])) {
             append_tally(text, comparison, time);
@@ -124,6 +124,8 @@ static void write_summary(const PmComparison *comparison, PmFormat format, FILE 
     g_string_append_c(text, '.');
     if (pm_mean_is_known(comparison->mean_energy_ratio))
         say(text, format, stream);
+    if (comparison->leaves_out_roofs)
+        pm_write_paragraph("The means leave out the roofs that the runs added.", format, stream);
 }
 
 void pm_show_comparison(const PmComparison *comparison, PmFormat format, FILE *stream,

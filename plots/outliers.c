@@ -18,11 +18,10 @@ bool pm_show_outliers(PmStore *store, PmFormat format, FILE *stream, bool *found
                 : "SELECT host, device, hardware, finding, speed AS 'speed [fraction]', detail"
                   " FROM findings",
         "");
-    g_autoptr(PmTable) table = pm_query_table(store, rows);
-    pm_drop_units(table);
-    pm_table_set_style(table, PM_TABLE_SPARSE | PM_TABLE_REMARKS);
-    if (*found || is_data)
-        pm_table_write(table, format, stream);
+    if (is_data)
+        pm_show_query(store, rows, 0, format, stream);
+    else if (*found)
+        pm_show_for_people(store, rows, PM_TABLE_REMARKS, format, stream);
     pm_write_paragraph(pm_row_text(facts, "summary"), format, stream);
     return pm_sql_check(store, error);
 }

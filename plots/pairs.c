@@ -11,9 +11,14 @@ static char *both(const char *a, const char *b) {
 
 /* What the rows' names depend on. */
 typedef struct {
-    PmValues *common;      /* the settings that all pairs were given, which no name repeats */
+    GHashTable *common;    /* by likeness: the settings that all such pairs were given */
     GHashTable *ambiguous; /* the names that several problems have */
 } Naming;
+
+/* Equal for pairs that only their settings tell apart. */
+static char *likeness_of(const PmPooled *named) {
+    return g_strjoin(" ", named->problem, named->variant, named->device, NULL);
+}
 
 /* The members of `values` that `other` has with the same text, or else the rest. */
 static PmValues *sift(PmValues *values, PmValues *other, bool alike) {
@@ -27,13 +32,16 @@ static PmValues *sift(PmValues *values, PmValues *other, bool alike) {
 }
 
 static Naming naming_for(const GArray *pairs) {
-    Naming naming = {.ambiguous = g_hash_table_new(g_str_hash, g_str_equal)};
+    const Naming naming = {
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_tree_unref),
+        g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(GHashTable) problems = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < pairs->len; i++) {
         const PmPooled *named = pm_pair_case(&g_array_index(pairs, PmPair, i));
         PmValues *asked = named->facts[PM_FACTS_ASKED];
-        g_autoptr(PmValues) before = naming.common;
-        naming.common = sift(asked, before ? before : asked, true);
+        char *likeness = likeness_of(named);
+        PmValues *before = g_hash_table_lookup(naming.common, likeness);
+        g_hash_table_insert(naming.common, likeness, sift(asked, before ? before : asked, true));
         const char *namesake = g_hash_table_lookup(problems, named->problem_name);
         if (namesake && !g_str_equal(namesake, named->problem))
             g_hash_table_add(naming.ambiguous, (gpointer)named->problem_name);
@@ -43,8 +51,9 @@ static Naming naming_for(const GArray *pairs) {
 }
 
 static char *variant_name(const PmPair *pair, const Naming *naming) {
-    g_autoptr(PmValues) telling =
-        sift(pm_pair_case(pair)->facts[PM_FACTS_ASKED], naming->common, false);
+    g_autofree char *likeness = likeness_of(pm_pair_case(pair));
+    g_autoptr(PmValues) telling = sift(pm_pair_case(pair)->facts[PM_FACTS_ASKED],
+                                       g_hash_table_lookup(naming->common, likeness), false);
     g_autofree char *name = both(OF_CASE(pair, 0, variant), OF_CASE(pair, 1, variant));
     g_autofree char *settings = pm_values_to_text(telling);
     return g_strchomp(g_strjoin(" ", name, settings, NULL));
@@ -64,8 +73,8 @@ static char *remark_on(const PmPair *pair) {
         if (!pooled)
             g_string_append_printf(remark, "; only in %c", "BA"[side]);
         else if (!g_str_equal(pooled->status, "ok"))
-            g_string_append_printf(remark, "; %s in %c: %s", pooled->status, "AB"[side],
-                                   pooled -> reason ? pooled -> reason : "");
+            g_string_append_printf(remark, "; %s in %c: %s", pooled->status, side ? 'B' : 'A',
+                                   pooled->reason ? pooled->reason : "");
     }
     if (pair->times[PM_TIME_KERNEL].is_disturbed)
         g_string_append(remark, "; disturbed");
@@ -78,7 +87,9 @@ static void add_for_people(PmTable *table, const PmPair *pair, const Naming *nam
     g_autofree char *device = both(OF_CASE(pair, 0, device), OF_CASE(pair, 1, device));
     g_autofree char *variant = variant_name(pair, naming);
     g_autofree char *problem = problem_name(pm_pair_case(pair), naming, table);
-    g_autofree char *interval = g_strdup_printf("%#.3g to %#.3g", kernel->low, kernel->high);
+    g_autofree char *low = pm_number_text(kernel->low, "");
+    g_autofree char *high = pm_number_text(kernel->high, "");
+    g_autofree char *interval = g_strconcat(low, " to ", high, NULL);
     g_autofree char *remark = remark_on(pair);
     pm_table_add_text(table, problem);
     pm_table_add_text(table, device);
@@ -109,7 +120,7 @@ static PmTable *table_for_people(const GArray *pairs) {
     Naming naming = naming_for(pairs);
     for (guint i = 0; i < pairs->len; i++)
         add_for_people(table, &g_array_index(pairs, PmPair, i), &naming);
-    g_clear_pointer(&naming.common, g_tree_unref);
+    g_hash_table_unref(naming.common);
     g_hash_table_unref(naming.ambiguous);
     return table;
 }

@@ -77,7 +77,7 @@ PmTable *pm_columns_table(PmStore *store, char *const *keys, PmFormat format, GE
 /* A row is named by whatever the columns leave open. */
 static const char cells_sql[] =
     "DROP TABLE IF EXISTS temp.cells; CREATE TEMP TABLE cells AS"
-    " WITH named AS (SELECT %s AS value, ifnull(%s, 'none') AS heading, problem_name, %s AS"
+    " WITH named AS (SELECT %s AS value, ifnull(%s, 'none') AS heading, %s AS problem_name, %s AS"
     " row_name, throughput_unit, status, started_at, rowid AS step FROM shown),"
     " ranked AS (SELECT *, min(step) OVER (PARTITION BY problem_name, row_name) AS row_rank,"
     " min(step) OVER (PARTITION BY heading) AS heading_rank"
@@ -86,36 +86,50 @@ static const char cells_sql[] =
     " dense_rank() OVER (ORDER BY heading_rank, heading) - 1 AS place, max(started_at),"
     " count(*) AS met FROM ranked GROUP BY row_rank, heading";
 
+/* SQL for a name, without the words KEY=VALUE of the key that goes across. */
+static char *without_key(const char *name, const char *across, const char *key) {
+    GString *sql = g_string_new(NULL);
+    pm_sql_append(sql,
+                  "rtrim(replace(%s || ' ', ' ' || ifnull(setting_text(%Q, %s), '') || ' ', ' '))",
+                  name, across, key);
+    return g_string_free(sql, FALSE);
+}
+
+static char *row_name_sql(const char *across, const char *key) {
+    if (g_str_equal(across, "device"))
+        return g_strdup("variant_name");
+    if (g_str_equal(across, "variant"))
+        return g_strdup("device_name");
+    const char *device =
+        g_str_equal(across, "backend") ? "hardware"
+        : g_strv_contains((const char *const[]){"hardware", "host", "unit", NULL}, across)
+            ? "backend"
+            : "device_name";
+    g_autofree char *variant = without_key("variant_name", across, key);
+    return g_strconcat(variant, " || ' on ' || ", device, NULL);
+}
+
+static char *heading_sql(const char *across, const char *key) {
+    if (g_str_equal(across, "device") || g_str_equal(across, "variant"))
+        return g_strconcat(across, "_name", NULL);
+    if (g_str_equal(across, "run"))
+        return g_strdup("substr(run, 1, 8)");
+    GString *sql = g_string_new(NULL);
+    pm_sql_append(sql, "iif(typeof(%s) = 'integer', setting_text(%Q, %s), %s)", key, across, key,
+                  key);
+    return g_string_free(sql, FALSE);
+}
+
 static bool load_cells(PmStore *store, const char *metric, const char *across, GError **error) {
-    const bool by_device = g_str_equal(across, "device");
-    const bool by_variant = g_str_equal(across, "variant");
-    const bool by_machine =
-        g_strv_contains((const char *const[]){"hardware", "host", "backend", "unit", NULL}, across);
     g_autofree char *value = pm_key_sql(store, metric, error);
     g_autofree char *key = value ? pm_key_sql(store, across, error) : NULL;
     if (!key)
         return false;
-    g_autoptr(GString) name = g_string_new(NULL);
-    if (by_device || by_variant)
-        g_string_append(name, by_device ? "variant_name" : "device_name");
-    else if (by_machine)
-        pm_sql_append(name, "variant_name || ' on ' || %s",
-                      g_str_equal(across, "backend") ? "hardware" : "backend");
-    else
-        pm_sql_append(name,
-                      "replace(variant_name || ' ', ' ' || ifnull(setting_text(%Q, %s), '') || ' ',"
-                      " ' ') || 'on ' || device_name",
-                      across, key);
-    g_autoptr(GString) assignment = g_string_new(NULL);
-    pm_sql_append(assignment, "iif(typeof(%s) = 'integer', setting_text(%Q, %s), %s)", key, across,
-                  key, key);
-    const char *heading = by_device                    ? "device_name"
-                          : by_variant                 ? "variant_name"
-                          : g_str_equal(across, "run") ? "substr(run, 1, 8)"
-                                                       : assignment->str;
-    g_autoptr(GString) sql = g_string_new(NULL);
-    pm_sql_append(sql, cells_sql, value, heading, name->str);
-    pm_sql_script(store, sql->str);
+    g_autofree char *heading = heading_sql(across, key);
+    g_autofree char *problem = without_key("problem_name", across, key);
+    g_autofree char *row = row_name_sql(across, key);
+    g_autofree char *sql = g_strdup_printf(cells_sql, value, heading, problem, row);
+    pm_sql_script(store, sql);
     return pm_sql_check(store, error);
 }
 

@@ -5,9 +5,8 @@
 #include "results/sql.h"
 
 #define PM_ABOUT_THE_PLACING                                                                       \
-    "Beside the published results: the fastest verified case of each problem that both sides "     \
-    "ran, "                                                                                        \
-    "and its speed over that of each published hardware."
+    "Beside the published results: the fastest verified case of each problem that both "           \
+    "sides ran, and its speed over that of each published hardware."
 
 /* Fills the temporary table `placings` (placing.sql) from the loaded cases (results/cases.h).
  * Archives that cannot be read are named on standard error, and leave it empty. */

@@ -96,11 +96,11 @@ PmTable *pm_times_table(PmStore *store, const char *workload, size_t most_rows) 
     return table;
 }
 
-PmTable *pm_energy_table(PmStore *store, const char *workload) {
+static PmTable *energy_table(PmStore *store) {
     PmTable *table = PM_TABLE_NEW("problem", "device", "variant", "run", "energy", "±", "power",
                                   "work per joule", "energy × time", "scope");
     pm_table_set_style(table, case_styles);
-    g_autoptr(PmQuery) row = query_cases(store, workload);
+    g_autoptr(PmQuery) row = query_cases(store, NULL);
     while (pm_sql_next(store, row)) {
         if (isnan(pm_row_real(row, "joules")))
             continue;
@@ -164,7 +164,7 @@ static void write_if_any(const PmTable *table, PmFormat format, FILE *stream) {
 static void write_cases(PmStore *store, PmFormat format, FILE *stream) {
     write_introduction(store, format, stream);
     g_autoptr(PmTable) times = pm_times_table(store, NULL, SIZE_MAX);
-    g_autoptr(PmTable) energy = pm_energy_table(store, NULL);
+    g_autoptr(PmTable) energy = energy_table(store);
     g_autoptr(PmTable) means = pm_means_table(store, NULL);
     g_autoptr(PmTable) counters = counters_table(store);
     pm_table_write(times, format, stream);

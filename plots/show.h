@@ -13,7 +13,5 @@ bool pm_show_subset(PmStore *store, const PmSubset *subset, const char *ordering
 /* The same for a run that has just ended, with its place among the published (plots/placing.h). */
 bool pm_show_run(PmStore *store, const char *run, PmFormat format, FILE *stream, GError **error);
 
-/* Of the loaded cases (results/cases.h) of one workload, or of all if it is NULL: their times, and
- * the energy of those that have any. */
+/* The times of the loaded cases (results/cases.h) of one workload, or of all if it is NULL. */
 PmTable *pm_times_table(PmStore *store, const char *workload, size_t most_rows);
-PmTable *pm_energy_table(PmStore *store, const char *workload);

@@ -16,13 +16,15 @@ bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error) {
 }
 
 void pm_disguise_cases(PmStore *store) {
-    pm_sql_script(store,
-                  "WITH names AS MATERIALIZED (SELECT *, pseudonym('host', host) AS new_host,"
-                  " pseudonym('unit', unit) AS new_unit, without_host(label, host) AS new_label"
-                  " FROM (SELECT DISTINCT run, unit, host, label FROM shown))"
-                  " UPDATE shown SET host = new_host, unit = new_unit, label = new_label,"
-                  " device_name = replace(device_name, ' on ' || n.host, ' on ' || new_host)"
-                  " FROM names n WHERE n.run = shown.run AND n.unit = shown.unit");
+    pm_sql_script(
+        store, "WITH names AS MATERIALIZED (SELECT *, pseudonym('host', host) AS new_host,"
+               " pseudonym('unit', unit) AS new_unit, without_host(label, host) AS new_label,"
+               " iif(holds_pseudonym(host) OR pseudonym('host', host) NOT IN"
+               " (SELECT host FROM shown), '', ' (own)') AS mark"
+               " FROM (SELECT DISTINCT run, unit, host, label FROM shown))"
+               " UPDATE shown SET host = new_host, unit = new_unit, label = new_label,"
+               " device_name = replace(device_name, ' on ' || n.host, ' on ' || new_host || mark)"
+               " FROM names n WHERE n.run = shown.run AND n.unit = shown.unit");
 }
 
 void pm_sort_cases(PmStore *store, const char *ordering) {

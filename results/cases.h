@@ -12,7 +12,8 @@
  * It is a usage error if there are no cases, unless the subset is_empty. */
 bool pm_load_cases(PmStore *store, const PmSubset *subset, GError **error);
 
-/* Gives the hosts and units of the loaded cases their pseudonyms, in names and labels too. */
+/* Gives the hosts and units of the loaded cases their pseudonyms, in names and labels too. A host
+ * that is also there under its pseudonym already is told from that by "(own)". */
 void pm_disguise_cases(PmStore *store);
 
 /* Reorders the loaded cases by an SQL ordering. */

@@ -9,6 +9,10 @@
 #include "results/privacy.h"
 #include "results/statistics.h"
 
+static const char *text_of(sqlite3_value *value) {
+    return (const char *)sqlite3_value_text(value);
+}
+
 static void collect(sqlite3_context *context, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
     GArray **values = sqlite3_aggregate_context(context, sizeof *values);
     if (!values || sqlite3_value_type(arguments[0]) == SQLITE_NULL)
@@ -69,7 +73,7 @@ static char *size_text(size_t bytes) {
 
 static void setting_text(sqlite3_context *context, int count G_GNUC_UNUSED,
                          sqlite3_value **arguments) {
-    const char *key = (const char *)sqlite3_value_text(arguments[0]);
+    const char *key = text_of(arguments[0]);
     if (!key)
         return;
     const bool is_size =
@@ -83,20 +87,16 @@ static void setting_text(sqlite3_context *context, int count G_GNUC_UNUSED,
 static void call_with_texts(sqlite3_context *context, int count G_GNUC_UNUSED,
                             sqlite3_value **arguments) {
     char *(*const function)(const char *, const char *) = sqlite3_user_data(context);
-    const char *first = (const char *)sqlite3_value_text(arguments[0]);
-    const char *second = (const char *)sqlite3_value_text(arguments[1]);
+    const char *first = text_of(arguments[0]);
+    const char *second = text_of(arguments[1]);
     if (first && second)
         sqlite3_result_text(context, function(first, second), -1, g_free);
 }
 
 static void holds_pseudonym(sqlite3_context *context, int count G_GNUC_UNUSED,
                             sqlite3_value **arguments) {
-    const char *text = (const char *)sqlite3_value_text(arguments[0]);
+    const char *text = text_of(arguments[0]);
     sqlite3_result_int(context, text && pm_holds_pseudonym(text));
-}
-
-static const char *text_of(sqlite3_value *value) {
-    return (const char *)sqlite3_value_text(value);
 }
 
 static void has_extension(sqlite3_context *context, int count G_GNUC_UNUSED,

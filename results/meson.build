@@ -5,7 +5,3 @@ sources += files('archive.c', 'cases.c', 'functions.c', 'journal.c', 'json.c', '
 embedded += files('cases.sql', 'fleet.sql', 'outliers.sql', 'records.sql', 'schema.sql',
                   'summary.sql', 'tunings.sql', 'views.sql')
 subdir('compare')
-
-foreach name : ['compare', 'merge', 'published', 'repeat', 'store', 'tables']
-  tests += {name: {'sources': files('../tests/results/' + name + '.c', '../tests/results/made_up.c')}}
-endforeach

@@ -11,6 +11,7 @@ endforeach
 subdir('spmv')
 subdir('harness')
 subdir('ga')
+subdir('results')
 subdir('report')
 subdir('meters')
 subdir('pop')

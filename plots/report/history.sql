@@ -8,14 +8,19 @@ SELECT run, step, short_run, date(started_at) AS day,
 FROM chosen_runs;
 CREATE UNIQUE INDEX temp.builds_by_run ON builds (run);
 
--- The cases that several runs hold, track by track.
+-- The cases that several runs hold, track by track. A track goes on through a variant's revisions.
 CREATE TEMP TABLE steps AS
 SELECT track, run, position, step, short_run, day, device_rank, device_name, problem_name,
-       variant_name, backend, driver, runtime, compiler, version, status, throughput,
+       name AS variant_name, backend, driver, runtime, compiler, version, status, throughput,
        throughput_unit
-FROM (SELECT min(rowid) AS track, problem_rank, device_rank, variant_name FROM shown
-      GROUP BY 2, 3, 4 HAVING min(run) <> max(run))
-CROSS JOIN shown USING (problem_rank, device_rank, variant_name) CROSS JOIN builds USING (run)
+FROM (SELECT min(rowid) AS track, problem_rank, device_rank,
+             json_group_array(DISTINCT variant_name) AS names,
+             replace(variant_name, ' revision=' || ifnull(json_extract(asked, '$.revision'), ''), '')
+                 AS name
+      FROM shown GROUP BY 2, 3, name HAVING min(run) <> max(run)) t
+CROSS JOIN json_each(names) n
+CROSS JOIN shown s USING (problem_rank, device_rank) CROSS JOIN builds USING (run)
+WHERE s.variant_name = n.value
 ORDER BY device_rank, track, step, position;
 
 -- The backend cpu gives its compiler as its driver. Elsewhere the runtime compiles the kernels.

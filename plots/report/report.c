@@ -26,10 +26,18 @@ static const struct {
     {"method", "Method and data", pm_page_method},
 };
 
-/* Later ones build on earlier ones. */
-static const char *const scripts[] = {"cases",    "portability", "summary",   "workload",
-                                      "roofline", "energy",      "transfers", "history",
-                                      "papers",   "survey",      "tuning",    "method"};
+/* Later scripts build on earlier ones. */
+static void load_scripts(PmStore *store) {
+    static const char *const names[] = {"cases",  "portability", "summary", "workload", "roofline",
+                                        "energy", "transfers",   "scaling", "history",  "papers",
+                                        "survey", "tuning",      "method"};
+    pm_add_text_functions(store);
+    pm_make_tuning_views(store);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *path = g_strdup_printf("plots/report/%s.sql", names[i]);
+        pm_sql_script(store, pm_embedded(path));
+    }
+}
 
 static void write_link(PmSite *site, const char *name, const char *title, const char *current) {
     pm_site_markup(site, "<a href=\"%s.html\"", name);
@@ -102,16 +110,13 @@ bool pm_write_report(PmStore *store, const PmSubset *all, const PmSubset *agains
     pm_disguise_cases(store);
     if (!pm_load_portability(store, platforms, error))
         return false;
-    pm_add_text_functions(store);
-    pm_make_tuning_views(store);
+    load_scripts(store);
     g_autoptr(PmDraft) draft = pm_draft_open(path, error);
     if (!draft)
         return false;
     g_autofree char *figures = pm_draft_path(draft, "figures");
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     PmSite site = {store, subset, draft, pm_gnuplot_start(figures), .names = names};
-    for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++)
-        pm_site_load(&site, scripts[i]);
     write_pages(&site);
     g_autofree char *first = site.first_figure;
     g_autofree char *svg = first ? g_strconcat(first, ".svg", NULL) : NULL;

@@ -1,6 +1,5 @@
 #include "plots/report/site.h"
 
-#include "core/embedded.h"
 #include "plots/escape.h"
 
 enum { LONGEST_NAME = 80 };
@@ -20,11 +19,6 @@ char *pm_site_name(PmSite *site, const char *kind, const char *wanted) {
         name = g_strdup_printf("%s-%u", plain->str, i);
     }
     return name;
-}
-
-void pm_site_load(PmSite *site, const char *name) {
-    g_autofree char *path = g_strdup_printf("plots/report/%s.sql", name);
-    pm_sql_script(site->store, pm_embedded(path));
 }
 
 PmQuery *pm_site_prepare(PmSite *site, const char *sql, const char *argument) {

@@ -1,5 +1,5 @@
 /* The pages of a report as they are written, with their figures and tables.
- * Failures are the store's and the folder's. */
+ * Failures are the store's and the draft's. */
 #pragma once
 
 #include "plots/figures/figure.h"
@@ -21,9 +21,6 @@ typedef struct {
 
 /* A name for files that no other of its kind has: only a-z, 0-9, '.' and '-'. */
 char *pm_site_name(PmSite *site, const char *kind, const char *wanted);
-
-/* Runs the embedded file plots/report/NAME.sql. */
-void pm_site_load(PmSite *site, const char *name);
 
 /* Appends to the page. Each %s of `markup` takes a text, which is escaped. */
 void pm_site_markup(PmSite *site, const char *markup, ...) G_GNUC_PRINTF(2, 3);

@@ -51,13 +51,19 @@ SELECT workload, device_name AS device, hardware, throughput, throughput_unit, r
 FROM summary_rows JOIN standings USING (workload) JOIN palette USING (device_rank)
 JOIN subjects w USING (workload) ORDER BY w.rowid, colour;
 
+-- A device that has no rival is held against its roofs.
 CREATE TEMP VIEW summary_marks AS
-SELECT 'summary' AS name, 'Each device against the fastest' AS title, workload AS series,
-       device_name AS label, 100 * share AS value, colour, colour_name,
+SELECT 'summary' AS name,
+       iif(is_alone, 'Each workload against its roof', 'Each device against the fastest') AS title,
+       iif(is_alone, 'share of the roof (%)', NULL) AS value_label,
+       iif(is_alone, NULL, workload) AS series, iif(is_alone, workload, device_name) AS label,
+       100 * iif(is_alone, roof_fraction, share) AS value, colour, colour_name,
        ifnull(number_text(throughput, throughput_unit) || iif(verified < problems, '*', '')
               || CASE WHEN of_roof = 'cache' THEN ', in cache'
                       ELSE ifnull(', ' || of_roof || ' of roof', '') END, 'not ok') AS note
-FROM subjects w JOIN standings USING (workload) JOIN palette USING (device_rank)
+FROM subjects w JOIN standings USING (workload) JOIN palette USING (device_rank),
+     (SELECT min(device_rank) = max(device_rank) AND count(roof_fraction) AS is_alone
+      FROM standings JOIN subjects USING (workload) WHERE NOT is_roof)
 WHERE NOT is_roof OR (SELECT min(is_roof) FROM subjects) ORDER BY w.rowid, colour;
 
 CREATE TEMP VIEW summary_facts AS

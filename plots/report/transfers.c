@@ -14,13 +14,6 @@ static const PmPlot methods = {
     "pieces. The ratio is the speed-up over explicit.",
     PM_PAGE_LINES};
 
-static const PmPlot scaling = {pm_draw_rows,
-                               {0},
-                               "The best variant on each device and set of devices, with its "
-                               "speed-up over the slowest. A set is also held against the sum of "
-                               "its members' own throughputs.",
-                               PM_PAGE_LINES};
-
 void pm_page_transfers(PmSite *site) {
     pm_site_heading(site, "Transfer methods");
     pm_site_figures(site, &methods, "SELECT * FROM method_marks", NULL);
@@ -32,11 +25,4 @@ void pm_page_transfers(PmSite *site) {
     if (!pm_site_query(site, "clocks", "The variant that is fastest end to end on each device.",
                        "SELECT * FROM clock_rows", NULL))
         pm_site_paragraph(site, "No verified case moved data to a device.");
-}
-
-void pm_page_scaling(PmSite *site) {
-    pm_site_figures(site, &scaling, "SELECT * FROM scaling_marks", NULL);
-    if (!pm_site_query(site, "scaling", "The genetic algorithm on each device and set of devices.",
-                       "SELECT * FROM scaling_rows", NULL))
-        pm_site_paragraph(site, "The genetic algorithm is not among these cases.");
 }

@@ -39,26 +39,40 @@ static PmMean geometric_mean(const PmMoments moments[2]) {
                     .generated = moments[false].count ? exp(moments[false].mean) : NAN};
 }
 
-static void sum_up(PmComparison *comparison) {
-    PmMoments speedups[PM_TIMES][2] = {0};
-    PmMoments energy[2] = {0};
+static void count_verdicts(PmComparison *comparison) {
     for (guint i = 0; i < comparison->pairs->len; i++) {
-        PmPair *pair = &g_array_index(comparison->pairs, PmPair, i);
-        compare_energy(pair);
-        const bool is_real = pm_pair_case(pair)->is_real;
-        pm_moments_add(&energy[is_real], pair->energy_ratio);
-        for (PmTime time = 0; time < PM_TIMES; time++) {
+        const PmPair *pair = &g_array_index(comparison->pairs, PmPair, i);
+        for (PmTime time = 0; time < PM_TIMES; time++)
             comparison->verdicts[time][pair->times[time].verdict]++;
-            pm_moments_add(&speedups[time][is_real], pair->times[time].speedup);
-        }
         comparison->paired += pair->cases[0] && pair->cases[1];
         comparison->lost += pm_pooled_is_ok(pair->cases[0]) && !pm_pooled_is_ok(pair->cases[1]);
         comparison->slower += pair->times[PM_TIME_KERNEL].verdict == PM_SLOWER ||
                               pair->times[PM_TIME_TOTAL].verdict == PM_SLOWER;
     }
+}
+
+/* The roofs that a run adds would drown a change in its one workload. They count only alone. */
+static void find_means(PmComparison *comparison) {
+    struct {
+        PmMoments speedups[PM_TIMES][2], energy[2];
+        size_t pairs;
+    } asked = {0}, added = {0}, *sums;
+    for (guint i = 0; i < comparison->pairs->len; i++) {
+        const PmPair *pair = &g_array_index(comparison->pairs, PmPair, i);
+        if (pair->times[PM_TIME_KERNEL].verdict == PM_NO_VERDICT)
+            continue;
+        const bool is_real = pm_pair_case(pair)->is_real;
+        sums = pair->cases[0]->is_added && pair->cases[1]->is_added ? &added : &asked;
+        sums->pairs++;
+        pm_moments_add(&sums->energy[is_real], pair->energy_ratio);
+        for (PmTime time = 0; time < PM_TIMES; time++)
+            pm_moments_add(&sums->speedups[time][is_real], pair->times[time].speedup);
+    }
+    sums = asked.pairs ? &asked : &added;
     for (PmTime time = 0; time < PM_TIMES; time++)
-        comparison->mean_speedup[time] = geometric_mean(speedups[time]);
-    comparison->mean_energy_ratio = geometric_mean(energy);
+        comparison->mean_speedup[time] = geometric_mean(sums->speedups[time]);
+    comparison->mean_energy_ratio = geometric_mean(sums->energy);
+    comparison->leaves_out_roofs = asked.pairs && added.pairs;
 }
 
 static bool is_noteworthy(const PmDifference *difference) {
@@ -159,12 +173,15 @@ PmComparison *pm_comparison_new(PmStore *store, PmSide *a, PmSide *b, double thr
     if (!pm_pair_sides(comparison->sides, across_variants, comparison->pairs, error))
         return NULL;
     g_autoptr(PmRoundReader) reader = pm_round_reader_new(store);
-    for (guint i = 0; i < comparison->pairs->len; i++)
+    for (guint i = 0; i < comparison->pairs->len; i++) {
         load_repeats(reader, &g_array_index(comparison->pairs, PmPair, i));
+        compare_energy(&g_array_index(comparison->pairs, PmPair, i));
+    }
     if (!pm_sql_check(store, error))
         return NULL;
     pm_judge_pairs(comparison->pairs, threshold);
-    sum_up(comparison);
+    count_verdicts(comparison);
+    find_means(comparison);
     find_differences(comparison);
     return g_steal_pointer(&comparison);
 }

@@ -56,8 +56,9 @@ typedef struct {
     size_t verdicts[PM_TIMES][PM_VERDICTS]; /* how many pairs got each */
     PmMean mean_speedup[PM_TIMES];
     PmMean mean_energy_ratio;
-    size_t slower; /* pairs that are so on either clock */
-    size_t lost;   /* cases that are ok in A, and absent or not ok in B */
+    bool leaves_out_roofs; /* the means do, since neither run was asked for them */
+    size_t slower;         /* pairs that are so on either clock */
+    size_t lost;           /* cases that are ok in A, and absent or not ok in B */
 } PmComparison;
 
 /* `threshold` is the relative change that counts, such as 0.03. A usage error says what to select

@@ -88,6 +88,7 @@ static void add_case(Loader *loader, PmQuery *row) {
     pooled->run = keep(loader, row, "run");
     pooled->position = (size_t)pm_row_integer(row, "position");
     pooled->settings = keep(loader, row, "settings");
+    pooled->is_added = pm_row_integer(row, "is_added");
     pooled->bytes = pm_row_real(row, "bytes");
     loader->side->runs += pooled->run != loader->last_run;
     loader->last_run = pooled->run;

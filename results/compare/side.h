@@ -23,6 +23,7 @@ typedef struct {
     const char *run;  /* the latest */
     size_t position;  /* in that run */
     bool is_real;     /* its input is a real matrix */
+    bool is_added;    /* a roof that its run was not asked for */
     double bytes;     /* that an execution must move; 0 if unknown */
     PmValues *facts[PM_FACT_KINDS];
     GArray *rounds;  /* PmRound; empty unless it is ok */

@@ -2,6 +2,9 @@
 SELECT run, position, problem, workload, params, variant, device, asked, settings, status, reason,
        energy_scope, part, json_extract(traits, '$.origin') IS 'real' AS is_real,
        coalesce(nullif(traffic, 0), iif(throughput_unit = 'GB/s', 1e9 * work, NULL), 0) AS bytes,
+       workload GLOB 'roof.*' AND NOT EXISTS (
+           SELECT 1 FROM runs CROSS JOIN plans p ON p.run = id
+           WHERE uid = results.run AND p.position = results.position) AS is_added,
        workload || ifnull((SELECT ' ' || group_concat(setting_text(key, value), ' ')
                            FROM json_each(params)), '') AS problem_name,
        (SELECT environment FROM runs WHERE uid = run) AS environment,

@@ -115,6 +115,7 @@ static void compares_revisions(void) {
     edit("w/reference.c", "4 * field", "4.0 * field");
     assert_contains(portmark("run --like old ./w").err, "will not pair");
     portmark_ok("report all -o report");
+    assert_contains(read_text("report/tables/history.md"), "| cpu | plain |");
     g_assert_null(strstr(portmark_ok("export all"), until_test_ends(g_get_current_dir())));
 }
 

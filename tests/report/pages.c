@@ -26,6 +26,15 @@ static void test_winner(void) {
     assert_contains(text_of("site", "index.html"), "class=\"bad\">4 ok, 1 wrong.");
 }
 
+static void test_lone_device(void) {
+    ADD_RUN(open_store("portmark.db"), LABELLED("a"),
+            {.k = 1, .seconds = 1, .traffic = 8e9, .measures = PM_ROOF_MEMORY},
+            {.k = 2, .seconds = 4, .traffic = 8e9});
+    portmark_alone("report -o site");
+    assert_contains(data("summary"), "\"share of the roof (%)\"");
+    assert_matches(data("summary"), "^1\t50\t.*\"rs.encode\"");
+}
+
 static void test_figures_show_the_latest(void) {
     PmStore *store = open_store("portmark.db");
     ADD_RUN(store, LABELLED("old"), {.seconds = 0.001});
@@ -160,6 +169,7 @@ int main(int argc, char **argv) {
     test_add("/pages/figures-show-the-latest", test_figures_show_the_latest);
     test_add("/pages/energy", test_energy);
     test_add("/pages/formats", test_formats);
+    test_add("/pages/lone-device", test_lone_device);
     test_add("/pages/history", test_history);
     test_add("/pages/papers-transfers-and-sweeps", test_papers_transfers_and_sweeps);
     test_add("/pages/roofline", test_roofline);

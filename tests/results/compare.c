@@ -42,6 +42,26 @@ static void gives_verdicts(void) {
     assert_refused("two selections", "compare a");
 }
 
+static void means_leave_out_added_roofs(void) {
+    PmStore *store = open_store("portmark.db");
+    ADD_RUN(store, LABELLED("a"), {.k = 1, .seconds = 4}, {.k = 2, .seconds = 1});
+    ADD_RUN(store, LABELLED("b"), {.k = 1, .seconds = 1}, {.k = 2, .seconds = 1});
+    assert_contains(portmark_ok("compare a b"), "Kernel: geometric mean 2.000×");
+    pm_sql_script(store, "UPDATE problems SET workload = 'roof.copy' WHERE params LIKE '%2%'");
+    assert_contains(portmark_ok("compare a b"), "Kernel: geometric mean 4.000×");
+    assert_contains(portmark_ok("compare a,k=2 b,k=2"), "Kernel: geometric mean 1.000×");
+    pm_sql_script(store, "UPDATE plans SET position = 1");
+    assert_contains(portmark_ok("compare a b"), "Kernel: geometric mean 2.000×");
+}
+
+static void names_only_telling_settings(void) {
+    ADD_RUN(open_store("portmark.db"), LABELLED("a"), {.k = 1, .threads = 1, .seconds = 1},
+            {.k = 1, .threads = 2, .seconds = 1}, {.k = 2, .threads = 3, .seconds = 1});
+    const char *text = portmark_ok("compare a a");
+    assert_contains(text, "tuned threads=2");
+    g_assert_null(strstr(text, "threads=3"));
+}
+
 static void a_dead_gpu_never_passes(void) {
     PmStore *store = open_store("portmark.db");
     const MadeUpCase cpu = {.device = "cpu", .seconds = 1};
@@ -237,5 +257,7 @@ int main(int argc, char **argv) {
     test_add("/compare/noisy", marks_noise_between_rounds);
     test_add("/compare/error-rates", keeps_its_error_rates);
     test_add("/compare/quantiles", knows_students_quantiles);
+    test_add("/compare/means-leave-out-added-roofs", means_leave_out_added_roofs);
+    test_add("/compare/names-only-telling-settings", names_only_telling_settings);
     return g_test_run();
 }

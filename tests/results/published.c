@@ -81,6 +81,14 @@ static void report_places_equal_problems_only(void) {
     assert_contains(file_content("site/index.html", NULL), "8.00×");
 }
 
+static void report_tells_a_host_from_its_pseudonym(void) {
+    publish_two();
+    ADD_RUN(open_store("portmark.db"), ((MadeUpRun){.host = "far"}), {.k = 1, .seconds = 0.5});
+    portmark_ok("report latest,published -o site");
+    g_assert_true(g_regex_match_simple("\\| cuda:0 on (host-\\w+) \\|.* cuda:0 on \\1 \\W+own",
+                                       file_content("site/tables/summary.md", NULL), 0, 0));
+}
+
 #define SMALL_RUN "run rs.encode --device cpu --variant tuned --set size=64KiB --set budget=0.001"
 
 static void places_a_first_run(void) {
@@ -129,5 +137,7 @@ int main(int argc, char **argv) {
     test_add("/published/first-run", places_a_first_run);
     test_add("/published/trouble", names_what_is_wrong);
     test_add("/published/shipped", those_shipped_are_whole_and_public);
+    test_add("/published/report-tells-a-host-from-its-pseudonym",
+             report_tells_a_host_from_its_pseudonym);
     return g_test_run();
 }

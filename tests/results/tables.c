@@ -70,6 +70,8 @@ static void pivots(void) {
         portmark_ok("table device=cuda --pivot throughput --across driver --format csv"), ==,
         "problem,variant,575.2,580.1\nrs.encode k=1,tuned on cuda:0,250,500\n"
         "rs.encode k=2048,tuned on cuda:0,,1000000\n");
+    g_assert_cmpstr(portmark_ok("table latest,device=cuda --pivot seconds --across k --format csv"),
+                    ==, "problem,variant,k=1,k=2048\nrs.encode,tuned on cuda:0,0.002,1e-06\n");
     assert_contains(portmark_ok("table --pivot work_per_joule"), "2.00 GB/J");
     g_assert_cmpstr(portmark_ok("table --columns 'k, seconds' --sort -seconds --format csv"), ==,
                     "k,seconds\n1,0.25\n1,0.002\n2048,1e-06\n2048,\n");
