@@ -16,8 +16,8 @@ if opencl.found()
   modules += {'opencl': {
     'sources': files('backends/opencl/device.c', 'backends/opencl/launch.c',
                      'backends/opencl/library.c', 'backends/opencl/likeness.c',
-                     'backends/opencl/list.c',
-                     'backends/opencl/memory.c', 'backends/opencl/program.c'),
+                     'backends/opencl/list.c', 'backends/opencl/memory.c',
+                     'backends/opencl/pocl.c', 'backends/opencl/program.c'),
     'dependencies': [opencl, cc.find_library('dl')],
   }}
 endif

@@ -30,6 +30,7 @@ bool opencl_succeeded(cl_int status, const char *call, GError **error);
 bool opencl_has_extension(const PmDeviceInfo *info, const char *extension);
 /* A skip error unless a work-group can have so much. */
 bool opencl_fits_local_memory(const PmDeviceInfo *info, size_t bytes, GError **error);
+void opencl_prepare_pocl(void);
 /* Changes the devices as $PORTMARK_OPENCL_LIKE asks, if it is set. */
 bool opencl_apply_likeness(GPtrArray *infos, GError **error);
 PmDevice *opencl_open(cl_device_id id, PmDeviceInfo *info, GError **error);

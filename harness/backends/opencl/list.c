@@ -1,7 +1,4 @@
 /* Finds the OpenCL devices of all platforms, and what they can do. */
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "core/capabilities.h"
 #include "harness/backends/opencl/internal.h"
 
@@ -153,21 +150,6 @@ static PmDeviceInfo *describe(cl_device_id id, guint index) {
     return info;
 }
 
-/* PoCL shows no device unless it can write to its cache, as under a read-only home. It runs the
- * code that it finds there, so a stand-in must be this user's alone. */
-static void give_pocl_a_cache(void) {
-    g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "pocl", NULL);
-    if (g_getenv("POCL_CACHE_DIR") ||
-        (g_mkdir_with_parents(usual, 0700) == 0 && access(usual, W_OK) == 0))
-        return;
-    g_autofree char *spare = g_strdup_printf("%s/portmark-pocl-%u", g_get_tmp_dir(), getuid());
-    mkdir(spare, 0700);
-    struct stat status;
-    if (lstat(spare, &status) == 0 && status.st_uid == getuid() &&
-        (status.st_mode & (S_IFMT | S_IRWXG | S_IRWXO)) == S_IFDIR)
-        g_setenv("POCL_CACHE_DIR", spare, FALSE);
-}
-
 /* No driver, and a platform without devices, are errors to OpenCL and empty lists here. */
 static GPtrArray *all_devices(void) {
     GPtrArray *all = g_ptr_array_new();
@@ -185,7 +167,7 @@ static GPtrArray *all_devices(void) {
 }
 
 static bool opencl_list(GPtrArray *infos, GError **error) {
-    give_pocl_a_cache();
+    opencl_prepare_pocl();
     if (!opencl_find_library(error))
         return false;
     g_autoptr(GPtrArray) ids = all_devices();
