@@ -85,6 +85,8 @@ static PmExit resume(PmSubmission *submission, const PmInvocation *invocation, G
     g_autoptr(GPtrArray) missing = nodes ? pm_missing_tasks(submission, error) : NULL;
     if (!missing)
         return PM_EXIT_USAGE;
+    if (missing->len == 0)
+        fputs("Every task has finished or has a job, so nothing is submitted\n", stderr);
     g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
     g_strv_builder_addv(passed, (const char **)submission->passed);
     g_strv_builder_addv(passed, (const char **)invocation->passed);

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
+#include "core/names.h"
+
 #define GROUP "submission"
 
 PmSubmission *pm_submission_new(const char *parent, const char *label) {
@@ -109,6 +111,23 @@ void pm_submission_learn_nodes(PmSubmission *submission) {
         add_task(submission, *node, job);
 }
 
+static void fail_to_find(const char *parent, const char *label, GError **error) {
+    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *record = g_build_filename(parent, name, "job.ini", NULL);
+        if (g_file_test(record, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(labels, g_uri_unescape_string(name, NULL));
+    }
+    g_ptr_array_add(labels, NULL);
+    if (labels->pdata[0] && !g_strv_contains((const char *const *)labels->pdata, label))
+        pm_set_unknown(error, "submission", label, (const char *const *)labels->pdata);
+    else
+        (void)pm_fail(error, PM_ERROR_USAGE,
+                      "%s holds no submission '%s'; give the --db or --folder that it had", parent,
+                      label);
+}
+
 PmSubmission *pm_submission_load(const char *parent, const char *label, GError **error) {
     g_autoptr(PmSubmission) submission = pm_submission_new(parent, label);
     g_autofree char *path = pm_submission_file(submission, "job", "ini");
@@ -119,9 +138,7 @@ PmSubmission *pm_submission_load(const char *parent, const char *label, GError *
         !g_file_get_contents(script, &submission->script, NULL, NULL) ||
         !(submission->passed = g_key_file_get_string_list(file, GROUP, "sbatch", NULL, NULL)) ||
         !(tasks = g_key_file_get_keys(file, "jobs", NULL, NULL)) || !*tasks) {
-        (void)pm_fail(error, PM_ERROR_USAGE,
-                      "%s holds no submission '%s'; give the --db or --folder that it had", parent,
-                      label);
+        fail_to_find(parent, label, error);
         return NULL;
     }
     submission->partition = g_key_file_get_string(file, GROUP, "partition", NULL);

@@ -8,6 +8,8 @@
 /* Making the input and its reference; compiling, converting and checking. */
 #define SECONDS_TO_LOAD 15.0
 #define SECONDS_TO_SET_UP 3.0
+/* Resolving reads a whole input, so of a large collection only the first are checked. */
+#define SECONDS_TO_CHECK 3.0
 
 /* Of one round of a problem. Each clock and the energy pass take a budget. */
 static bool add_cases(double *seconds, const PmWorkload *workload, PmValues *keys,
@@ -24,6 +26,17 @@ static bool add_cases(double *seconds, const PmWorkload *workload, PmValues *key
     return true;
 }
 
+static bool check_problem(PmOutline *outline, const PmWorkload *workload, PmValues *params,
+                          GError **error) {
+    if (outline->seconds_checking > SECONDS_TO_CHECK)
+        return true;
+    const double start = pm_now();
+    g_autoptr(PmProblem) problem = pm_problem_new(workload, params);
+    const bool is_sound = pm_resolve(problem, NULL, error);
+    outline->seconds_checking += pm_now() - start;
+    return is_sound;
+}
+
 static bool add_entry(PmOutline *outline, GHashTable *problems, const PmWorkload *workload,
                       PmValues *keys, const PmSelection *selection, GError **error) {
     g_autoptr(GPtrArray) all_params = pm_entry_params(workload, keys, error);
@@ -34,6 +47,8 @@ static bool add_entry(PmOutline *outline, GHashTable *problems, const PmWorkload
         outline->seconds += seconds;
         if (pm_problem_ordinal(problems, workload, all_params->pdata[i]) < outline->problems)
             continue;
+        if (!check_problem(outline, workload, all_params->pdata[i], error))
+            return false;
         outline->problems++;
         outline->seconds += SECONDS_TO_LOAD;
         const char *missing = pm_missing_input(workload, all_params->pdata[i]);

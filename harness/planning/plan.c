@@ -31,15 +31,21 @@ void pm_plan_free(PmPlan *plan) {
     g_free(plan);
 }
 
+bool pm_resolve(PmProblem *problem, GError **skip, GError **error) {
+    g_autoptr(GError) trouble = NULL;
+    if (!problem->workload->resolve || problem->workload->resolve(problem, &trouble))
+        return true;
+    const bool is_skip = g_error_matches(trouble, PM_ERROR, PM_ERROR_SKIP);
+    g_propagate_error(is_skip ? skip : error, g_steal_pointer(&trouble));
+    return is_skip;
+}
+
 const PmPlannedProblem *pm_plan_problem(PmPlan *plan, const PmWorkload *workload, PmValues *params,
                                         GError **error) {
     g_autoptr(PmProblem) problem = pm_problem_new(workload, params);
     g_autoptr(GError) trouble = NULL;
-    if (workload->resolve && !workload->resolve(problem, &trouble) &&
-        !g_error_matches(trouble, PM_ERROR, PM_ERROR_SKIP)) {
-        g_propagate_error(error, g_steal_pointer(&trouble));
+    if (!pm_resolve(problem, &trouble, error))
         return NULL;
-    }
     g_autofree char *fingerprint = pm_problem_fingerprint(problem);
     PmPlannedProblem *planned = g_hash_table_lookup(plan->problems, fingerprint);
     if (planned)

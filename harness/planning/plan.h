@@ -57,6 +57,10 @@ GPtrArray *pm_variant_settings(const PmVariant *variant, PmValues *keys, GError 
  * inputs. `known` starts empty, and owns its keys, which are texts. */
 size_t pm_problem_ordinal(GHashTable *known, const PmWorkload *workload, PmValues *params);
 
+/* The workload's `resolve`, with a skip error set apart: the problem is then sound, and is only
+ * not run. */
+bool pm_resolve(PmProblem *problem, GError **skip, GError **error);
+
 /* Resolves a problem, or finds it in the plan. */
 const PmPlannedProblem *pm_plan_problem(PmPlan *plan, const PmWorkload *workload, PmValues *params,
                                         GError **error);

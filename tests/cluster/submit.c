@@ -37,6 +37,7 @@ static void test_each_node(void) {
                                    " AND label = 'first'"),
                       ==, 2);
     assert_refused("submitted before", "submit " BRIEF " -w n1 --label first");
+    assert_refused("did you mean 'first'", "submit --collect frist");
 
     portmark_ok("submit --like first --nodes 2 --label second");
     g_assert_cmpfloat(query_number("SELECT count(DISTINCT host) " OF_RS " AND label = 'second'"
@@ -185,6 +186,8 @@ static void test_without_slurm(void) {
     assert_refused("cuda", "submit --device cdua --nodes 2");
     assert_refused("budget", "submit --set budget=soon --nodes 2");
     assert_refused("portmark fetch spmv", "submit spmv --set matrix=Nobody/nothing --nodes 2");
+    assert_refused("nothing.bin: No such file", "submit rs --set input=nothing.bin --nodes 2");
+    assert_refused("at most 256", "submit rs --set k=200 --set m=200 --nodes 2");
     assert_refused("no submission 'x'", "submit --collect x");
     assert_refused("from the submission", "submit --resume x --nodes 2");
     g_setenv("PATH", path, TRUE);
