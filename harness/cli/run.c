@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "harness/cli/request.h"
+#include "harness/devices.h"
 #include "harness/parent/child.h"
 #include "harness/parent/recording.h"
 #include "harness/parent/runner.h"
@@ -115,6 +116,13 @@ static PmReplay *load_model(const PmInvocation *invocation, GError **error) {
     return pm_request_model(invocation, &store, error);
 }
 
+/* A GPU that is left out must not pass unnoticed. */
+static void name_missing_backends(const PmMachine *machine) {
+    for (const char *const *backend = pm_backend_names(); *backend; backend++)
+        if (pm_values_get(machine->missing, *backend))
+            fprintf(stderr, "no %s device here; `portmark doctor` tells why\n", *backend);
+}
+
 static PmExit run(const PmInvocation *invocation, GError **error) {
     PmRequest *request = pm_request(invocation, error);
     if (!request || (part && !parse_part(&request->selection, error)))
@@ -132,6 +140,8 @@ static PmExit run(const PmInvocation *invocation, GError **error) {
                                      : pm_plan_new(machine, &request->selection, error);
     if (!plan)
         return PM_EXIT_USAGE;
+    if (!request->selection.devices && !replay)
+        name_missing_backends(machine);
     plan->rounds = request->rounds ? request->rounds : plan->rounds;
     plan->is_untuned = request->is_untuned || (replay && replay->is_untuned);
     return meets_requirements(plan, request)

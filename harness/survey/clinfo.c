@@ -155,12 +155,13 @@ static bool parse(PmClinfo *report, const GString *bytes, GError **error) {
 
 PmClinfo *pm_clinfo_read(const char *path, GError **error) {
     g_autoptr(PmClinfo) report = g_new(PmClinfo, 1);
-    *report = (PmClinfo){g_filename_display_basename(path), g_checksum_new(G_CHECKSUM_SHA256),
+    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    *report = (PmClinfo){g_filename_display_basename(name), g_checksum_new(G_CHECKSUM_SHA256),
                          g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref)};
     g_autoptr(GString) bytes = read_bytes(path, error);
     if (bytes && parse(report, bytes, error))
         return g_steal_pointer(&report);
-    g_prefix_error(error, "%s: ", path);
+    g_prefix_error(error, "%s: ", name);
     return NULL;
 }
 

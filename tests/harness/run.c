@@ -1,4 +1,5 @@
 /* The command `run`, and the commands that describe the machine. */
+#include <sched.h>
 #include <sys/resource.h>
 
 #include "core/numbers.h"
@@ -148,9 +149,26 @@ static void works_without_an_opencl_driver(void) {
         assert_refused("--device chooses others", "run --like latest");
     portmark_ok("run --like latest --device cpu");
     assert_all_ok(TINY);
+    assert_contains(portmark("run " TINY " --set budget=0.001").err, "no opencl device here");
     assert_refused("install", "run " TINY " --device opencl");
     assert_contains(portmark_ok("doctor --format csv"), "opencl,no,");
     g_unsetenv("OCL_ICD_VENDORS");
+}
+
+static void pocl_keeps_to_the_allowed_cpus(void) {
+    cpu_set_t usual;
+    cpu_set_t one;
+    sched_getaffinity(0, sizeof usual, &usual);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    assert_all_ok(TINY " --variant plain");
+    sched_setaffinity(0, sizeof usual, &usual);
+    const char *part = query_text("SELECT part FROM results WHERE runtime LIKE '%%PoCL%%'");
+    if (part)
+        g_assert_cmpstr(part, ==, "1 threads");
+    else
+        g_test_skip("there is no PoCL");
 }
 
 static void descriptions(void) {
@@ -176,6 +194,7 @@ int main(int argc, char **argv) {
     test_add("/run/environment", environment_is_stored);
     test_add("/run/units", units_are_known_by_address_not_by_name);
     test_add("/run/no-opencl-driver", works_without_an_opencl_driver);
+    test_add("/run/affinity", pocl_keeps_to_the_allowed_cpus);
     test_add("/run/descriptions", descriptions);
     return g_test_run();
 }
