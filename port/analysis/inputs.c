@@ -8,7 +8,8 @@ enum { MAX_LIMIT_SIZE = 64, USUAL_PASSES = 4, USUAL_SPREAD = 9 };
 typedef struct {
     const Expr *low, *high;           /* keep subscripts in bounds; NULL if there is no limit */
     const Expr *first_met, *last_met; /* of a counter that it is compared with */
-    bool ends_loop, is_sensitive;     /* the second: it reaches a divisor, a root or the like */
+    bool starts_loop, ends_loop;
+    bool is_sensitive; /* it reaches a divisor, a root or the like */
 } Usage;
 
 typedef struct {
@@ -133,6 +134,8 @@ static void survey_routine(Survey *survey, const List *statements) {
         for (int i = 0; last && i < last->count; i++)
             if (last->terms[i].factor > 0 && last->terms[i].atom->var)
                 usage_of(survey, last->terms[i].atom->var)->ends_loop = true;
+        if (stmt->low && stmt->low->var)
+            usage_of(survey, stmt->low->var)->starts_loop = true;
     }
     /* Values mostly flow forward. The second round follows them around a loop. */
     for (int round = 0; round < 2; round++)
@@ -192,6 +195,30 @@ static void follow_directive(const Directive *directive) {
     var->value = low->known ? NULL : larger(tidy(low), whole(0));
 }
 
+static bool sizes_an_argument(const Routine *routine, const Var *size) {
+    FOR_ALL (const Var, array, routine->arguments)
+        for (int i = 0; i < array->rank; i++)
+            if (mentions(array->low[i], size) || mentions(array->high[i], size))
+                return true;
+    return false;
+}
+
+/* The bounds of a tile, which size only work arrays, start as the widest that the arguments allow.
+ */
+static void fit_work_arrays(const Routine *routine, const List *sizes) {
+    FOR_ALL (Var, size, sizes)
+        size->is_size = sizes_an_argument(routine, size);
+    Survey survey = {map_of_pointers(), map_of_pointers(), .stmt = NULL};
+    survey_routine(&survey, all_statements(routine->body));
+    FOR_ALL (Var, size, sizes) {
+        const Usage *usage = usage_of(&survey, size);
+        const Expr *limit = usage->ends_loop && usage->high ? usage->high : usage->low;
+        if (!size->is_size && limit && (!limit->known || usage->starts_loop))
+            size->preset = (long)CLAMP(preset_value(limit), (double)size->least, G_MAXINT32);
+        size->is_size = true;
+    }
+}
+
 void choose_inputs(const Routine *routine) {
     Survey survey = {map_of_pointers(), map_of_pointers(), .stmt = NULL};
     survey_routine(&survey, all_statements(routine->body));
@@ -212,4 +239,5 @@ void choose_inputs(const Routine *routine) {
             list_add(open_sizes, var);
     }
     choose_sizes(routine, open_sizes);
+    fit_work_arrays(routine, open_sizes);
 }

@@ -13,7 +13,7 @@ static long fixed_preset(const Routine *routine, const Var *size) {
                 return USUAL_FEW;
             first = mentions(array->high[i], size) ? MIN(first, i) : first;
         }
-    if (is_among(size->name, "nz nk km kmax nlev nlevs nlevels klev pver"))
+    if (is_among(size->name, "nz nk km kme kmax nlev nlevs nlevels klev pver"))
         return USUAL_LEVELS;
     return first < 2 ? 0 : first == 2 || first == MAX_RANK ? USUAL_LEVELS : USUAL_FEW;
 }

@@ -82,7 +82,7 @@ static const Expr *values_for_a_point(const Kernel *kernel) {
 static void add_parallel_loop(GString *text, const Printer *printer, const Kernel *kernel) {
     const Stage *stage = kernel->stage;
     if (stage->plan.axes == 0) {
-        add_line(text, 1, "FOR_EACH (part, 1) {");
+        add_line(text, 1, "ONE_WORK_ITEM {");
         return;
     }
     const char *range =
@@ -116,7 +116,9 @@ static void add_kernel(GString *text, const Port *port, Printer printer, const K
     FOR_ALL (const Var, var, kernel->locals)
         give_name(printer.names, var, var->name);
     g_string_append_c(text, '\n');
-    if (stage->plan.axes > 0)
+    if (stage->plan.axes > 0 && stage->plan.dimensions[0] > 0)
+        g_string_append(text, "#define STRIP STRIP_OF_ROWS\n");
+    else if (stage->plan.axes > 0)
         g_string_append_printf(text, "#define STRIP STRIP_FOR(%s)\n",
                                print_c(&printer, values_for_a_point(kernel)));
     add_line(text, 0, "KERNEL(%s)(%s) {", kernel_name(port, kernel), parameters);

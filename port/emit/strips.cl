@@ -10,6 +10,9 @@
 /* For a kernel that holds so many values for each point: they stay in the second-level cache. An
  * odd number of cache lines keeps its arrays out of each other's sets. */
 #define STRIP_FOR(values) (LESSER(STRIP_POINTS, 32768 / (values)) / 16 * 16 + 8)
+/* Where a strip's points are rows apart in memory. A few hide a recurrence's latency, and more
+ * would push each other out of the cache. */
+#define STRIP_OF_ROWS 4
 #define FOR_STRIP_IN(i, low, high)                                                                 \
     _Pragma("GCC ivdep") for (int i = GREATER(strip_begin, low), lane = i - strip_begin,           \
                               pm_last = LESSER(strip_end - 1, high);                               \
@@ -17,14 +20,17 @@
 #define FOR_STRIP(i) FOR_STRIP_IN(i, strip_begin, strip_end - 1)
 #define FOR_EACH_STRIP(strip, n)                                                                   \
     _Pragma("omp parallel for") for (int strip = 0; strip < (n); strip++)
+#define ONE_WORK_ITEM
 
 #else
 
 #define STRIP_FOR(values) 1
+#define STRIP_OF_ROWS 1
 #define FOR_STRIP_IN(i, low, high)                                                                 \
     for (int i = strip_begin, lane = 0; lane < 1 && i >= (low) && i <= (high); lane++)
 #define FOR_STRIP(i) for (int i = strip_begin, lane = 0; lane < 1; lane++)
 #define FOR_EACH_STRIP FOR_EACH
+#define ONE_WORK_ITEM FOR_EACH (part, 1)
 
 #endif
 

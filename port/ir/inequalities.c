@@ -58,12 +58,21 @@ static void add_inequality(Matrix *matrix, const Expr *expr) {
     add_row(matrix, row);
 }
 
+static bool is_remainder(const Expr *atom) {
+    return is_call(atom, "mod") && atom->args[1]->known && atom->args[1]->whole > 0;
+}
+
 static void add_axioms(Matrix *matrix, int column) {
     const Expr *atom = matrix->atoms[column];
     if (atom->var && atom->var->kind == VAR_PARAMETER) {
         Row row = {-atom->var->least, {0}};
         row.factors[column] = 1;
         add_row(matrix, row);
+    }
+    if (is_remainder(atom)) {
+        const Expr *multiple = product(atom->args[1], binary("/", atom->args[0], atom->args[1]));
+        add_inequality(matrix, minus(plus(multiple, atom), atom->args[0]));
+        add_inequality(matrix, minus(atom->args[0], plus(multiple, atom)));
     }
     for (int i = 0; i < 2 && is_call(atom, "min max"); i++)
         add_inequality(matrix, same(atom->text, "max") ? minus(atom, atom->args[i])
@@ -98,38 +107,56 @@ static void eliminate(Matrix *matrix, int column) {
                 add_combination(matrix, lower, upper, column);
 }
 
-/* The column whose elimination makes the fewest rows. */
+/* The column whose elimination makes the fewest rows. One whose factors are all 1 or -1 comes
+ * first, since it loses nothing that is known of divisibility. */
 static int cheapest_column(const Matrix *matrix) {
     int best = 0, fewest = G_MAXINT;
     for (int column = 0; column < matrix->atom_count; column++) {
         int lower = 0, upper = 0;
+        bool is_exact = true;
         for (int i = 0; i < matrix->count; i++) {
             lower += matrix->rows[i].factors[column] > 0;
             upper += matrix->rows[i].factors[column] < 0;
+            is_exact &= abs(matrix->rows[i].factors[column]) <= 1;
         }
-        if (lower + upper > 0 && lower * upper < fewest) {
+        const int cost = lower * upper + (is_exact ? 0 : MAX_ROWS * MAX_ROWS);
+        if (lower + upper > 0 && cost < fewest) {
             best = column;
-            fewest = lower * upper;
+            fewest = cost;
         }
     }
     return best;
 }
 
-/* A min or a max equals one of its operands, so the first few from `column` on are tried both ways.
- */
+static bool has_two_cases(const Expr *atom) {
+    return is_call(atom, "min max") || is_remainder(atom);
+}
+
+/* A min or a max equals one of its operands. A remainder has the sign of its dividend. */
+static void assume_case(Matrix *matrix, const Expr *atom, int which) {
+    if (!is_remainder(atom)) {
+        add_inequality(matrix, same(atom->text, "max") ? minus(atom->args[which], atom)
+                                                       : minus(atom, atom->args[which]));
+        return;
+    }
+    const Expr *sign = whole(which ? -1 : 1), *size = product(sign, atom);
+    add_inequality(matrix, offset(product(sign, atom->args[0]), -which));
+    add_inequality(matrix, size);
+    add_inequality(matrix, offset(minus(atom->args[1], size), -1));
+}
+
+/* The first few atoms with two cases, from `column` on, are tried both ways. */
 static bool is_solvable(Matrix *matrix, int column, int choices) {
-    while (column < matrix->atom_count && !is_call(matrix->atoms[column], "min max"))
+    while (column < matrix->atom_count && !has_two_cases(matrix->atoms[column]))
         column++;
     if (column == matrix->atom_count || choices == 0) {
         while (matrix->count > 1 && !matrix->contradicts)
             eliminate(matrix, cheapest_column(matrix));
         return !matrix->contradicts;
     }
-    const Expr *atom = matrix->atoms[column];
-    for (int i = 0; i < 2; i++) {
+    for (int which = 0; which < 2; which++) {
         Matrix chosen = *matrix;
-        add_inequality(&chosen, same(atom->text, "max") ? minus(atom->args[i], atom)
-                                                        : minus(atom, atom->args[i]));
+        assume_case(&chosen, matrix->atoms[column], which);
         if (is_solvable(&chosen, column + 1, choices - 1))
             return true;
     }

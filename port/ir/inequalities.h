@@ -1,5 +1,6 @@
 /* Proofs about integers. A system is a list of expressions that are all at least 0. Besides, each
- * parameter is at least its `least`, and max and min bound their operands. */
+ * parameter is at least its `least`, max and min bound their operands, and a remainder by a
+ * constant is what its quotient leaves. */
 #pragma once
 
 #include "port/ir/linear.h"

@@ -3,8 +3,23 @@
 #include "port/transform/stage.h"
 
 typedef struct {
+    const Stmt *loop;
     const Expr *counter, *low, *high;
 } Hull;
+
+/* Wherever a subscript with a stride starts, the array has room for only so many passes. */
+static void narrow_by_stride(Hull *hull, const Expr *subscript, const Expr *extent) {
+    const Stmt *loop = hull->loop;
+    const long stride = factor_of(subscript, hull->counter);
+    const Expr *start = minus(subscript, product(whole(stride), hull->counter));
+    if (labs(stride) < 2 || !is_size(loop->low) || !is_fixed(start))
+        return;
+    FOR_ALL (const Stmt, inner, all_statements(list_of(loop)))
+        if (inner->counter && mentions(start, inner->counter))
+            return;
+    const Expr *more = binary("/", offset(extent, -1), whole(labs(stride)));
+    hull->high = smaller(hull->high, plus(loop->low, more));
+}
 
 /* A subscript that each pass is sure to use keeps the counter within its array's bounds. */
 static void narrow_to(Hull *hull, const Expr *expr) {
@@ -14,6 +29,8 @@ static void narrow_to(Hull *hull, const Expr *expr) {
         if (expr->var && differ_by(expr->args[i], hull->counter, &distance)) {
             hull->low = larger(hull->low, offset(expr->var->low[i], -distance));
             hull->high = smaller(hull->high, offset(expr->var->high[i], -distance));
+        } else if (expr->var) {
+            narrow_by_stride(hull, expr->args[i], span(expr->var->low[i], expr->var->high[i]));
         }
     }
 }
@@ -26,7 +43,7 @@ bool find_hull(const Stmt *loop, const Expr **low, const Expr **high) {
     const List *block = loop->body;
     while (block->count == 1 && ((Stmt *)block->items[0])->kind == STMT_DO)
         block = ((Stmt *)block->items[0])->body;
-    Hull hull = {scalar(loop->counter), NULL, NULL};
+    Hull hull = {loop, scalar(loop->counter), NULL, NULL};
     FOR_ALL (const Stmt, stmt, block)
         if (stmt->target) {
             narrow_to(&hull, stmt->target);
@@ -51,7 +68,7 @@ static int free_axis(const Plan *plan, const Stmt *loop, Axes taken) {
     return -1;
 }
 
-static bool can_map(const Stmt *loop) {
+bool can_map(const Stmt *loop) {
     const Expr *low, *high;
     return loop->is_parallel && find_hull(loop, &low, &high);
 }

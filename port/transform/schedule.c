@@ -32,11 +32,16 @@ static bool has_loop(const Stmt *stmt) {
     return found;
 }
 
-/* How many long parallel loops lie one inside another. */
+/* A copy or an edge is too little work to be worth a launch in each pass of a loop around it. */
+static bool is_worth_sharing(const Stmt *stmt) {
+    return stmt->dimension >= 0 && !stmt->is_added && can_map(stmt);
+}
+
+/* How many such loops lie one inside another. */
 static int parallel_depth(const List *block) {
     int deepest = 0;
     FOR_ALL (const Stmt, stmt, block) {
-        const int inner = parallel_depth(stmt->body) + (stmt->is_parallel && stmt->dimension >= 0);
+        const int inner = parallel_depth(stmt->body) + is_worth_sharing(stmt);
         const int other = parallel_depth(stmt->other);
         deepest = MAX(deepest, MAX(inner, other));
     }

@@ -82,6 +82,8 @@ const Expr *wrapped(Period period, const Expr *index);
 /* Of a subscript from its counter, whether or not it is wrapped. */
 long distance_in(const Expr *subscript);
 
-/* In mapping.c: fills in `mapped` and `counters`; and sizes that enclose a loop's passes. */
+/* In mapping.c: fills in `mapped` and `counters`. */
 void map_loops(Stage *stage);
+/* Whether a loop could be an axis: it is parallel, and sizes enclose its passes. */
+bool can_map(const Stmt *loop);
 bool find_hull(const Stmt *loop, const Expr **low, const Expr **high);

@@ -267,6 +267,20 @@ static void add_sweeps(Writer writer) {
     add(&writer, "r(i,j) = col(kmt(i,j))\nend do\nend do\ncol = 0.5d0\n");
 }
 
+/* Points of one colour, changed in place. Some of their neighbours may have that colour too. */
+static void add_colours(Writer *writer) {
+    static const char *const starts[] = {"1 + mod(j + n, 2), nx, 2", "2 + mod(j - n - 3, 2), nx, 2",
+                                         "1 + mod(j + n, 3), nx, 3", "nx - mod(j + n, 2), 1, -2",
+                                         "1 + mod(2*j + n, 3), nx, 2"};
+    add(writer, "do n = 0, 1\ndo j = 1, ny\ndo i = %s\nr(i,j) = 0.25d0*(b(i,j)",
+        starts[below(writer, G_N_ELEMENTS(starts))]);
+    for (int count = 1 + below(writer, 2); count > 0; count--) {
+        const int across = below(writer, 3) - 1;
+        add(writer, " + r(i%+d,j%+d)", across, below(writer, 3) - 1);
+    }
+    add(writer, ")\nend do\nend do\nend do\n");
+}
+
 char *random_routine(guint32 seed, int statements) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Writer writer = {random, g_string_new(start), .shift_percent = (int[]){0, 4, 12, 35}[seed % 4]};
@@ -274,6 +288,8 @@ char *random_routine(guint32 seed, int statements) {
         add_shifts(&writer);
     if (seed % 3 == 1)
         add_sweeps(writer);
+    if (seed % 3 == 2)
+        add_colours(&writer);
     for (int i = 0; i < statements; i++)
         add_statement(writer);
     add(&writer, "r = 0.5d0*(r + t1*t2)\n");

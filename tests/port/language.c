@@ -43,6 +43,17 @@ static void statements(void) {
         "--set ime=30 --set strip_points=8");
 }
 
+static void schedules(void) {
+    if (!require_gfortran())
+        return;
+    assert_contains(port("red_black"), "parallel over i_pass, j");
+    g_assert_null(strstr(port("gauss_seidel"), "for each"));
+    g_assert_true(g_regex_match_simple("nx +parameter = (\\d+)\n.*its +parameter = 1\n"
+                                       ".*ite +parameter = \\1\n",
+                                       port("work_row"), G_REGEX_DOTALL, 0));
+    assert_all_ok("./red_black ./gauss_seidel --variant ported --set nx=22 --set ny=7");
+}
+
 /* `-m thorough` tries many more. */
 static void random_nests(void) {
     if (!require_gfortran())
@@ -66,6 +77,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/port/language/expressions", expressions);
     test_add("/port/language/statements", statements);
+    test_add("/port/language/schedules", schedules);
     test_add("/port/language/random-nests", random_nests);
     return g_test_run();
 }

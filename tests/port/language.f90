@@ -249,3 +249,36 @@ function twice(x)
   real*8 twice, x
   twice = 2*x
 end
+
+subroutine red_black(nx, ny, f, u)
+  real(8) :: f(nx,ny), u(nx,ny)
+  do icolour = 0, 1
+    do j = 2, ny - 1
+      do i = 2 + mod(j + icolour, 2), nx - 1, 2
+        u(i,j) = 0.25d0*(u(i-1,j) + u(i+1,j) + u(i,j-1) + u(i,j+1) - f(i,j))
+      end do
+    end do
+  end do
+end
+
+subroutine gauss_seidel(nx, ny, u, change)
+  real(8) :: u(nx,ny), change, new
+  change = 0
+  do j = 2, ny - 1
+    do i = 2, nx - 1
+      new = 0.25d0*(u(i-1,j) + u(i+1,j) + u(i,j-1) + u(i,j+1))
+      change = max(change, abs(new - u(i,j)))
+      u(i,j) = new
+    end do
+  end do
+end
+
+subroutine work_row(nx, ny, its, ite, a, b)
+  real :: a(0:nx,ny), b(0:nx,ny), w(its:ite)
+  do j = 1, ny
+    do i = its, ite
+      w(i) = a(i-1,j) + a(i,j)
+    end do
+    b(its:ite,j) = w
+  end do
+end
