@@ -28,6 +28,7 @@ static void odd_knobs(void) {
     assert_all_ok(
         "pop --variant tuned --device cpu --set grid=67x21x11 --set strip=1"
         " --set strip=29 --set rows=1 --set rows=64 --set levels=1 --set levels=3 --set levels=7");
+    assert_all_ok("pop --variant tuned --device cpu --set grid=9001x4x3 --set strip=4096");
     if (require_backend("opencl"))
         assert_all_ok("pop.kpp pop.hdifft pop.advt pop.barotropic --variant tuned --device opencl "
                       "--set grid=67x21x11"

@@ -3,7 +3,7 @@
 #include "workloads/pop/launcher.h"
 #include "workloads/pop/ocean.h"
 
-enum { WARP = 32, MAX_ROWS = 64 };
+enum { WARP = 32, MAX_ROWS = 64, LONGEST_STRIP = 4096 };
 
 typedef struct {
     const char *files[2];
@@ -22,12 +22,12 @@ typedef struct {
 static const CpuTuning cpu_tunings[POP_KERNELS] = {
     [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, 512, 0},
     [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
-    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
+    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 512, 0},
     [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 128, 0},
     [POP_HDIFFT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 16, 30},
     [POP_ADVT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 13, 38},
     [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, 64, 0},
-    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, 512, 0},
+    [POP_BAROTROPIC] = {{POP_FOLDER "cpu_barotropic.cl"}, LONGEST_STRIP, 0},
 };
 
 /* Measured on an H200. */
@@ -78,8 +78,9 @@ static size_t fair_lines(const PmJob *job, size_t line) {
 static void shape_strips(PmJob *job, size_t line) {
     const PopModel *model = job->problem->state;
     PopLauncher *launcher = job->state;
-    const size_t room =
-        model->kernel == POP_IMPVMIXT ? POP_MAX_SOLVER_CELLS / model->grid.nz : POP_MAX_STRIP;
+    const size_t room = model->kernel == POP_BAROTROPIC ? LONGEST_STRIP /* it carries nothing */
+                        : model->kernel == POP_IMPVMIXT ? POP_MAX_SOLVER_CELLS / model->grid.nz
+                                                        : POP_MAX_STRIP;
     const size_t strip =
         pm_job_knob(job, "strip", MIN(cpu_tunings[model->kernel].strip, fair_lines(job, line)));
     launcher->strip = MIN(strip, room);
@@ -99,7 +100,7 @@ static void shape_tiles(PmJob *job, size_t line) {
     const size_t lines = launcher->span / line;
     const size_t strip =
         pm_job_knob(job, "strip", pm_divide_up(lines, pm_divide_up(lines, widest)));
-    launcher->strip = MIN(strip, lines);
+    launcher->strip = MIN(strip, MIN(lines, POP_MAX_STRIP));
     const size_t sites = MIN(tuning->strip * tuning->rows, fair_lines(job, line));
     const size_t rows = pm_job_knob(job, "rows", CLAMP(sites / launcher->strip, 1, MAX_ROWS));
     launcher->rows = MIN(rows, POP_MAX_STRIP / launcher->strip);
@@ -258,7 +259,7 @@ static const PmKey knobs[] = {
     PM_GROUP_KNOB,
     {"levels", "levels that a work-item takes", PM_KEY_COUNT, .min = 1, .max = POP_MAX_LEVELS},
     {"strip", "on a CPU: vectors in a strip, or in a row of a tile", PM_KEY_COUNT, .min = 1,
-     .max = POP_MAX_STRIP},
+     .max = LONGEST_STRIP},
     {"rows", "rows of a stencil's tile or work-group", PM_KEY_COUNT, .min = 1, .max = MAX_ROWS},
     {"batch", "on a GPU: levels loaded at once", PM_KEY_COUNT, .min = 1, .max = 16},
     {"ahead", "on a GPU: levels to prefetch ahead", PM_KEY_COUNT, .min = 0, .max = 32},

@@ -16,7 +16,7 @@
 #include "workloads/pop/kernels/seawater.cl"
 #include "workloads/pop/kernels/transport.cl"
 #include "workloads/pop/kernels/strips.cl"
-#include "workloads/pop/kernels/tuned_barotropic.cl"
+#include "workloads/pop/kernels/cpu_barotropic.cl"
 #include "workloads/pop/kernels/tuned_kpp.cl"
 #include "workloads/pop/kernels/tuned_vmix.cl"
 #include "workloads/pop/kernels/cpu_tiles.cl"

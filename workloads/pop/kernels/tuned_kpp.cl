@@ -84,7 +84,7 @@ INLINE void ddmix_step(KppFields fields, Shape shape, size_t at, uint k, KppInpu
         if (slot < (levels))
 
 /* A layer's slopes end a long chain of operations, and double diffusion starts another. A CPU
- * overlaps the two only if the second trails by some vectors. Fused, it has enough else to do. */
+ * overlaps the two only if the second trails by some vectors. */
 #define LAG 2
 #define RECENT (LANES > 1 ? 4 : 1)
 
@@ -93,7 +93,13 @@ INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, F
                       uint levels, uint end, BuoyancyCarry *carries, Layer *above) {
     const size_t start = k * shape.pitch + strip.column;
     const uint vectors = LANES > 1 ? strip.vectors : 1;
+#if LANES > 1
+    const uint lag = wanted & DDMIX ? LAG : 0;
+    if (levels > 1 && (k == 0 || k >= POP_MAX_LEVELS))
+        __builtin_unreachable();
+#else
     const uint lag = LANES > 1 && wanted == DDMIX ? LAG : 0;
+#endif
     Pair slopes[RECENT][BATCH];
     for (uint vector = 0; vector < vectors + lag; vector++) {
         KppInput inputs[BATCH];
@@ -161,6 +167,11 @@ INLINE void kpp_strip(Strip strip, Shape shape, KppFields fields, uint wanted, F
             kpp_resume(fields, shape, wanted, table, column, top, &carries[vector], &above[vector]);
     }
     uint k = wanted == DDMIX && shape.nz == 1 ? end : top; /* one level has no interface */
+#if LANES > 1
+    /* With the surface out of the way, the batches have no case for it. */
+    if (k == 0)
+        kpp_batch(strip, shape, fields, wanted, table, k++, 1, end, carries, above);
+#endif
     for (; k + BATCH <= end; k += BATCH)
         kpp_batch(strip, shape, fields, wanted, table, k, BATCH, end, carries, above);
     NO_UNROLL
