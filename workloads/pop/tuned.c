@@ -22,8 +22,8 @@ typedef struct {
 static const CpuTuning cpu_tunings[POP_KERNELS] = {
     [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, 512, 0},
     [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
-    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 512, 0},
-    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 128, 0},
+    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
+    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 256, 0},
     [POP_HDIFFT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 16, 30},
     [POP_ADVT] = {{POP_FOLDER "cpu_tiles.cl", POP_FOLDER "cpu_lateral.cl"}, 13, 38},
     [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, 64, 0},
@@ -75,15 +75,19 @@ static size_t fair_lines(const PmJob *job, size_t line) {
     return pm_divide_up(model->columns, line * 8 * job->device->info->compute_units);
 }
 
+/* The most vectors for which a kernel can hold what it carries. */
+static size_t room_for_strip(const PopModel *model) {
+    if (model->kernel == POP_IMPVMIXT)
+        return MIN(POP_MAX_SOLVER_CELLS / model->grid.nz, POP_MAX_STRIP);
+    return model->kernel == POP_BAROTROPIC ? LONGEST_STRIP : POP_MAX_STRIP;
+}
+
 static void shape_strips(PmJob *job, size_t line) {
     const PopModel *model = job->problem->state;
     PopLauncher *launcher = job->state;
-    const size_t room = model->kernel == POP_BAROTROPIC ? LONGEST_STRIP /* it carries nothing */
-                        : model->kernel == POP_IMPVMIXT ? POP_MAX_SOLVER_CELLS / model->grid.nz
-                                                        : POP_MAX_STRIP;
     const size_t strip =
         pm_job_knob(job, "strip", MIN(cpu_tunings[model->kernel].strip, fair_lines(job, line)));
-    launcher->strip = MIN(strip, room);
+    launcher->strip = MIN(strip, room_for_strip(model));
     launcher->span = launcher->strip * line;
     launcher->rows = 1;
 }
