@@ -8,6 +8,7 @@
 #include "port/emit/emit.h"
 #include "port/translate.h"
 #include "workloads/folder/folder.h"
+#include "workloads/folder/manifest/lines.h"
 #include "workloads/workload.h"
 
 static bool check_file(const char *path, GError **error) {
@@ -29,15 +30,10 @@ static char *read_text(const char *path, GError **error) {
     size_t bytes = 0;
     if (!check_file(path, error) || !g_file_get_contents(path, &content, &bytes, error))
         return NULL;
-    if (strlen(content) != bytes) {
+    char *text = lines_normalise(content, bytes);
+    if (!text)
         (void)pm_fail(error, PM_ERROR_USAGE, "%s is not text in ASCII or UTF-8", path);
-        return NULL;
-    }
-    GString *text = g_string_sized_new(bytes);
-    for (const char *at = content + (g_str_has_prefix(content, "\xEF\xBB\xBF") ? 3 : 0); *at; at++)
-        if (*at != '\r' || at[1] != '\n')
-            g_string_append_c(text, *at == '\r' ? '\n' : *at);
-    return g_string_free(text, false);
+    return text;
 }
 
 static bool run_pass(void (*pass)(void *), Translation *translation, GError **error) {
@@ -85,8 +81,7 @@ static bool check_syntax(const Translation *translation, GError **error) {
         (g_spawn_sync(scratch, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, &log,
                       &status, NULL) ||
          pm_fail(error, PM_ERROR_USAGE, "there is no gfortran: install it, or add it to PATH"));
-    pm_empty_tree(scratch);
-    g_rmdir(scratch);
+    pm_remove_tree(scratch);
     return ran && (status == 0 || fail_as_gfortran(translation->file, log, error));
 }
 
@@ -94,7 +89,7 @@ static bool write_folder(const char *folder, const Translation *translation, GEr
     const bool is_new = !g_file_test(folder, G_FILE_TEST_EXISTS);
     if (!pm_folder_start(folder, error))
         return false;
-    const char *const files[][2] = {{"workload.ini", translation->manifest},
+    const char *const files[][2] = {{MANIFEST_FILE, translation->manifest},
                                     {"kernel.cl", translation->kernel},
                                     {"strips.cl", pm_embedded("port/emit/strips.cl")},
                                     {"intrinsics.cl", pm_embedded("port/emit/intrinsics.cl")},
@@ -107,9 +102,7 @@ static bool write_folder(const char *folder, const Translation *translation, GEr
         (translation->compiles_quickly ? pm_folder_pack(folder, false, error)
                                        : pm_workload_open(folder, NULL, error) != NULL))
         return true;
-    pm_empty_tree(folder);
-    if (is_new)
-        g_rmdir(folder);
+    (is_new ? pm_remove_tree : pm_empty_tree)(folder);
     return false;
 }
 

@@ -9,9 +9,8 @@
 enum {
     MAX_SOURCE_BYTES = 4 << 20,
     MAX_STATEMENT_TOKENS = 10000,
-    MAX_NESTING = 100, /* of brackets, and of constructs and calls together */
-    MAX_STATEMENTS =
-        50000, /* in the file; and after inlining, with each loop of an array statement */
+    MAX_NESTING = 100,      /* of brackets, and of constructs and calls together */
+    MAX_STATEMENTS = 50000, /* in the file; and after inlining, with each loop of array syntax */
     MAX_RANK = 7,
 };
 

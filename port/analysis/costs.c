@@ -1,5 +1,6 @@
 #include "port/analysis/costs.h"
 
+#include "port/analysis/hull.h"
 #include "port/ir/inequalities.h"
 
 static double count_operations(Costs *costs, const Expr *expr) {
@@ -37,11 +38,13 @@ static void count_block(Costs *costs, const List *block, List *passes, bool alwa
             add_cost(costs->at_most, operations, passes);
         if (operations > 0 && always)
             add_cost(costs->always, operations, passes);
-        const bool is_counted = stmt->kind == STMT_DO && is_size(stmt->low) && is_size(stmt->high);
+        const Expr *low, *high;
+        const bool is_counted = stmt->kind == STMT_DO && find_hull(stmt, &low, &high);
         List *inner = is_counted ? list_copy(passes) : passes;
         if (is_counted)
-            list_add(inner, larger(span(stmt->low, stmt->high), whole(0)));
-        count_block(costs, stmt->body, inner, always && is_counted);
+            list_add(inner, larger(span(low, high), whole(0)));
+        count_block(costs, stmt->body, inner,
+                    always && is_counted && low == stmt->low && high == stmt->high);
         count_block(costs, stmt->other, inner, false);
     }
 }

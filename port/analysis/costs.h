@@ -10,7 +10,7 @@ typedef struct {
 
 typedef struct {
     List *always;  /* Costs under no condition, in loops whose bounds are sizes */
-    List *at_most; /* all of them; other loops count once */
+    List *at_most; /* all of them; other loops count as their hulls, or else once */
     bool has_single_precision, has_double_precision;
 } Costs;
 

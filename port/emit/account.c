@@ -142,7 +142,7 @@ static void add_costs(GString *text, const Port *port) {
                  most = preset_total(port->costs.at_most) / points;
     g_string_append_printf(text, "\nPer point of %s: %.4g bytes, %.4g operations%s\n", output->name,
                            bytes / points, always,
-                           most > always ? format(" (%.4g with every branch)", most) : "");
+                           most > always ? format(" (%.4g with every branch and pass)", most) : "");
 }
 
 const char *account_text(const Port *port) {

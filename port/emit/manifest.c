@@ -149,7 +149,6 @@ static Features features_of(const List *kernels) {
         any.levels_read = MAX(any.levels_read, kernel->levels_read);
         any.is_divided |= kernel->divided != NULL;
         any.divides_stencil |= kernel->divided && kernel->reads_other_rows;
-
         FOR_ALL (const Stmt, stmt, all_statements(kernel->body))
             any.has_loop |= is_level_loop(stmt);
     }

@@ -40,7 +40,8 @@ static Node *parse_item(Cursor *at) {
 
 List *parse_items(Cursor *at) {
     const char *close = consume(at, "[") ? "]" : ")";
-    expect(at, *close == ')' ? "(" : "");
+    if (*close == ')')
+        expect(at, "(");
     List *items = list_new();
     while (!consume(at, close)) {
         if (items->count > 0)

@@ -29,11 +29,10 @@ struct Var {
     Type type;
     int rank;
     const Expr *low[MAX_RANK], *high[MAX_RANK];
-    Intent
-        intent;   /* as declared; after find_webs, INTENT_OUT means written whole before any read */
-    List *values; /* of a table */
-    Var *origin;  /* the variable of the source that this one is a part or a copy of; or itself */
-    Var *input;   /* the values that an INTENT_INOUT argument starts with */
+    Intent intent; /* as declared; after find_webs, OUT means written whole before any read */
+    List *values;  /* of a table */
+    Var *origin;   /* the variable of the source that this one is a part or a copy of; or itself */
+    Var *input;    /* the values that an INTENT_INOUT argument starts with */
 
     /* A counter's loop. Of any other, the innermost loop whose passes hand it no value; or NULL. */
     Stmt *loop;

@@ -71,21 +71,28 @@ const Expr *lower_value(Lowering *lowering, const Node *node, Position position)
 /* A variable or a part of one, even if it controls a loop. */
 const Expr *lower_reference(Lowering *lowering, const Node *node, Position position);
 const Expr *lower_index(Lowering *lowering, const Node *node);
+/* `absent` if there is no node. */
+const Expr *index_or(Lowering *lowering, const Node *node, const Expr *absent);
 long lower_constant(Lowering *lowering, const Node *node);
 Type type_of_value(const Lowering *lowering, const Node *node);
-/* Refuses operands whose ranks differ. */
-int rank_of(Lowering *lowering, const Node *node);
-/* Call before a node is lowered at a position of this rank. A scalar always passes. */
-void require_conformance(Lowering *lowering, const Node *node, int rank);
-const Expr *extent_of(Lowering *lowering, const Node *node, int dimension);
 /* The symbol of a node that is a variable or a part of one, or else NULL. */
 const Symbol *data_of(Lowering *lowering, const Node *node);
+/* The function that a node calls, or NULL for an intrinsic. Refuses any other. */
+const Unit *function_of(Lowering *lowering, const Node *node);
 /* A new scalar that holds the value. */
 const Expr *saved(Lowering *lowering, const char *name, int line, const Expr *value);
 /* The argument at `index`, or with that keyword; or NULL. */
 const Node *argument_of(const Node *node, size_t index, const char *keyword);
 const Node *required_argument(const Node *node, size_t index, const char *keywords);
 void deepen(Lowering *lowering, int line);
+
+/* shapes.c */
+
+/* Refuses operands whose ranks differ. */
+int rank_of(Lowering *lowering, const Node *node);
+/* Call before a node is lowered at a position of this rank. A scalar always passes. */
+void require_conformance(Lowering *lowering, const Node *node, int rank);
+const Expr *extent_of(Lowering *lowering, const Node *node, int dimension);
 
 /* intrinsics.c and array_intrinsics.c */
 

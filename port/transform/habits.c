@@ -41,7 +41,6 @@ static bool reads_other_rows(const Kernel *kernel, const Stmt *stmt) {
 void find_habits(Kernel *kernel) {
     FOR_ALL (const Stmt, stmt, all_statements(kernel->body)) {
         kernel->reads_other_rows |= reads_other_rows(kernel, stmt);
-
         if (is_level_loop(stmt) && !is_sweep(stmt) && stmt != kernel->divided)
             kernel->levels_read = MAX(kernel->levels_read, levels_read(stmt));
     }

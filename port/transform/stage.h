@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "port/analysis/dependences.h"
+#include "port/analysis/hull.h"
 
 enum { MAX_AXES = 2, MAX_SHIFT = 3, SHIFTS = (2 * MAX_SHIFT + 1) * (2 * MAX_SHIFT + 1) };
 
@@ -86,4 +87,3 @@ long distance_in(const Expr *subscript);
 void map_loops(Stage *stage);
 /* Whether a loop could be an axis: it is parallel, and sizes enclose its passes. */
 bool can_map(const Stmt *loop);
-bool find_hull(const Stmt *loop, const Expr **low, const Expr **high);

@@ -105,9 +105,30 @@ static void files_and_folders(void) {
     g_assert_true(g_file_test("out/kernel.cl", G_FILE_TEST_EXISTS));
 }
 
+/* gfortran would refuse these first, so a script that takes anything stands in for it. */
+static void invalid(void) {
+    static const char *const cases[][2] = {
+        {"x(1, 2) = 0", "`x` needs 1 subscripts"},
+        {"real :: w(2,2)\nw = 0\nx = x + w", "rank 1 and 2 do not conform"},
+        {"x = sum(x, dim=2)", "has no dimension 2"},
+        {"x = cshift(x)", "this form of `cshift`"},
+        {"x = max()", "this form of `max`"},
+        {"x = square(x)", "`square` is not a function"},
+        {"call bumped(x(1))", "`bumped` is not a subroutine"},
+        {"where (x > 0)\nx = 0\nreturn\nend where", "WHERE may hold only assignments"},
+        {"x = 1_", "is not a name"}};
+    g_assert_true(g_file_set_contents_full("gfortran", "#!/bin/sh\n", -1, 0, 0755, NULL));
+    const char *path = until_test_ends(g_strdup(g_getenv("PATH")));
+    g_setenv("PATH", joined(until_test_ends(g_get_current_dir()), ":", path), TRUE);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_not_ported(cases[i][0], cases[i][1]);
+    g_setenv("PATH", path, TRUE);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/port/refusals/unsupported", unsupported);
+    test_add("/port/refusals/invalid", invalid);
     test_add("/port/refusals/limits", limits);
     test_add("/port/refusals/files-and-folders", files_and_folders);
     return g_test_run();

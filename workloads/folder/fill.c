@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/numbers.h"
+#include "workloads/folder/commands.h"
 
 #define FEW 65536 /* elements, which one thread fills */
 
@@ -109,4 +110,30 @@ bool fill_array(const Scope *scope, const Fill *fill, const PmArray *array, GErr
     return (fill->kind == FILL_FILE ? fill_from_file(fill, array, error)
                                     : fill_from_range(scope, fill, array, error)) ||
            at_line(fill->line, error);
+}
+
+static void read_scalars(const PmProblem *problem) {
+    const Instance *instance = problem->state;
+    for (size_t i = 0; i < instance->manifest->array_count; i++) {
+        const Array *array = &instance->manifest->arrays[i];
+        const PmArray *input = &problem->arrays[array->input];
+        if (array_is_value(array))
+            scope_set(instance->scope, array->name, number_at(input->type, input->data, 0));
+    }
+}
+
+bool folder_fill(PmProblem *problem, GError **error) {
+    const Instance *instance = problem->state;
+    const Manifest *manifest = instance->manifest;
+    for (const Array *array = manifest->arrays; array < manifest->arrays + manifest->array_count;
+         array++)
+        if ((array->role & ROLE_IN) &&
+            !fill_array(instance->scope, &array->fill, &problem->arrays[array->input], error))
+            return false;
+    read_scalars(problem);
+    if (instance->inputs &&
+        !commands_run_on_host(problem, &manifest->inputs, instance->inputs, NULL, error))
+        return false;
+    read_scalars(problem);
+    return true;
 }

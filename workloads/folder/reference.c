@@ -1,9 +1,8 @@
-/* A problem's inputs, its right outputs, and how far a variant's may lie from them. */
+/* A problem's right outputs, and how far a variant's may lie from them. */
 #include <math.h>
 
 #include "core/pages.h"
 #include "workloads/folder/commands.h"
-#include "workloads/folder/fill.h"
 
 #define FEW 65536 /* elements, which one thread takes */
 
@@ -19,32 +18,6 @@ typedef struct {
 
 static Shares shares_of(PmType type) {
     return type == PM_F64 ? (Shares){1e-12, 1e-6} : (Shares){2e-5, 5e-3};
-}
-
-static void read_scalars(const PmProblem *problem) {
-    const Instance *instance = problem->state;
-    for (size_t i = 0; i < instance->manifest->array_count; i++) {
-        const Array *array = &instance->manifest->arrays[i];
-        const PmArray *input = &problem->arrays[array->input];
-        if (array_is_value(array))
-            scope_set(instance->scope, array->name, number_at(input->type, input->data, 0));
-    }
-}
-
-bool folder_fill(PmProblem *problem, GError **error) {
-    const Instance *instance = problem->state;
-    const Manifest *manifest = instance->manifest;
-    for (const Array *array = manifest->arrays; array < manifest->arrays + manifest->array_count;
-         array++)
-        if ((array->role & ROLE_IN) &&
-            !fill_array(instance->scope, &array->fill, &problem->arrays[array->input], error))
-            return false;
-    read_scalars(problem);
-    if (instance->inputs &&
-        !commands_run_on_host(problem, &manifest->inputs, instance->inputs, NULL, error))
-        return false;
-    read_scalars(problem);
-    return true;
 }
 
 static size_t length_of(const PmArray *array) {
