@@ -14,8 +14,8 @@ static const GOptionEntry options[] = {
 
 static bool fetch_entry(const PmEntry *entry, PmValues *assigned, GError **error) {
     g_autoptr(PmValues) keys = pm_values_with(entry->keys, assigned);
-    g_autoptr(GPtrArray) all_params = pm_sweep_new();
-    if (!pm_sweep(all_params, entry->workload->params, keys, true, error))
+    g_autoptr(GPtrArray) all_params = pm_entry_params(entry->workload, keys, error);
+    if (!all_params)
         return false;
     for (guint i = 0; i < all_params->len; i++)
         if (!pm_fetch_input(entry->workload, all_params->pdata[i], error))

@@ -4,7 +4,6 @@
 
 #include "harness/planning/fetch.h"
 #include "harness/planning/sweep.h"
-#include "harness/sets.h"
 #include "harness/settings.h"
 
 static void free_problem(void *data) {
@@ -80,56 +79,14 @@ PmPlannedCase *pm_plan_case(PmPlan *plan, const PmPlannedProblem *problem,
     return planned;
 }
 
-static bool means_device(const PmMachine *machine, const char *const *names,
-                         const PmDeviceInfo *device) {
-    for (const char *const *name = names; name && *name; name++)
-        if (pm_is_set_name(*name) ? pm_machine_set(machine, *name, NULL) == device
-                                  : pm_device_is_meant(device, *name))
-            return true;
-    return !names && pm_device_is_meant(device, NULL);
-}
-
-/* What the user has chosen, of what the suite lists. Its `cpu` also lets a socket through. */
-static bool allows_device(const PmMachine *machine, const char *const *chosen,
-                          const char *const *listed, const PmDeviceInfo *device) {
-    if (!chosen || !listed)
-        return means_device(machine, chosen ? chosen : listed, device);
-    return means_device(machine, chosen, device) &&
-           (means_device(machine, listed, device) ||
-            (device->target == PM_CPU && g_strv_contains(listed, "cpu")));
-}
-
-static bool allows_variant(const char *const *names, const PmVariant *variant) {
-    for (const char *const *name = names; name && *name; name++)
-        if (g_ascii_strcasecmp(*name, variant->name) == 0)
-            return true;
-    return !names;
-}
-
-bool pm_variant_is_chosen(const PmVariant *variant, PmValues *keys, const PmSelection *selection) {
-    g_autofree const char **listed = pm_entry_texts(keys, "variant");
-    return allows_variant(listed, variant) &&
-           allows_variant((const char *const *)selection->variants, variant);
-}
-
-GPtrArray *pm_variant_settings(const PmVariant *variant, PmValues *keys, GError **error) {
-    g_autoptr(GPtrArray) settings = pm_sweep_new();
-    return pm_sweep(settings, pm_settings, keys, false, error) &&
-                   pm_sweep(settings, variant->knobs, keys, false, error)
-               ? g_steal_pointer(&settings)
-               : NULL;
-}
-
 static bool plan_variant(PmPlan *plan, const PmPlannedProblem *problem, const PmVariant *variant,
                          PmValues *keys, const PmSelection *selection, GError **error) {
     g_autoptr(GPtrArray) settings = pm_variant_settings(variant, keys, error);
     if (!settings)
         return false;
-    g_autofree const char **listed = pm_entry_texts(keys, "device");
     for (guint d = 0; d < plan->machine->devices->len; d++) {
         const PmDeviceInfo *device = plan->machine->devices->pdata[d];
-        if (!allows_device(plan->machine, (const char *const *)selection->devices, listed,
-                           device) ||
+        if (!pm_device_is_chosen(plan->machine, device, keys, selection) ||
             pm_variant_find(problem->problem->workload, variant->name, device) != variant)
             continue;
         for (guint s = 0; s < settings->len; s++)
@@ -137,19 +94,6 @@ static bool plan_variant(PmPlan *plan, const PmPlannedProblem *problem, const Pm
     }
     return plan->cases->len <= PM_MOST_CASES ||
            pm_fail(error, PM_ERROR_USAGE, "the run has more than %d cases", PM_MOST_CASES);
-}
-
-GPtrArray *pm_entry_params(const PmWorkload *workload, PmValues *keys, GError **error) {
-    g_autoptr(GPtrArray) swept = pm_sweep_new();
-    if (!pm_sweep(swept, workload->params, keys, true, error))
-        return NULL;
-    if (!workload->expand)
-        return g_steal_pointer(&swept);
-    g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref);
-    for (guint i = 0; i < swept->len; i++)
-        if (!workload->expand(swept->pdata[i], expanded, error))
-            return NULL;
-    return g_steal_pointer(&expanded);
 }
 
 /* A workload that is named alone downloads its input; a suite never does. */

@@ -44,15 +44,6 @@ PmPlan *pm_plan_new(const PmMachine *machine, const PmSelection *selection, GErr
 void pm_plan_free(PmPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmPlan, pm_plan_free)
 
-/* The parameters (PmValues) of each problem that an entry's keys sweep. */
-GPtrArray *pm_entry_params(const PmWorkload *workload, PmValues *keys, GError **error);
-
-/* Whether the entry's keys and the user both allow it. */
-bool pm_variant_is_chosen(const PmVariant *variant, PmValues *keys, const PmSelection *selection);
-
-/* Each combination (PmValues) of the settings and knobs that the keys sweep. */
-GPtrArray *pm_variant_settings(const PmVariant *variant, PmValues *keys, GError **error);
-
 /* Numbers problems from 0 as they are first met, alike on every machine and without reading their
  * inputs. `known` starts empty, and owns its keys, which are texts. */
 size_t pm_problem_ordinal(GHashTable *known, const PmWorkload *workload, PmValues *params);

@@ -79,8 +79,7 @@ static void plan_roof(PmPlan *plan, const PmWorkload *workload, const Place *pla
     const PmPlannedCase *example = place->example;
     const PmDeviceInfo *device = example->device;
     g_autoptr(PmValues) settings = pm_values_new();
-    g_autoptr(GPtrArray) presets = pm_sweep_new();
-    pm_sweep(presets, workload->params, settings, true, NULL);
+    g_autoptr(GPtrArray) presets = pm_entry_params(workload, settings, NULL);
     PmValues *params = presets->pdata[0];
     fit_size(workload, params, place);
     for (const char *const *kept = (const char *const[]){"threads", "budget", NULL}; *kept; kept++)

@@ -3,6 +3,7 @@
 #include "core/names.h"
 #include "harness/devices.h"
 #include "harness/planning/sweep.h"
+#include "harness/sets.h"
 
 static bool require_variants(const char *const *names, const PmWorkload *const *workloads,
                              GError **error) {
@@ -96,4 +97,38 @@ GPtrArray *pm_selection_load(const PmMachine *machine, const PmSelection *select
                    pm_sweep_require_known(assigned, workloads, error)
                ? g_steal_pointer(&suites)
                : NULL;
+}
+
+static bool means_device(const PmMachine *machine, const char *const *names,
+                         const PmDeviceInfo *device) {
+    for (const char *const *name = names; name && *name; name++)
+        if (pm_is_set_name(*name) ? pm_machine_set(machine, *name, NULL) == device
+                                  : pm_device_is_meant(device, *name))
+            return true;
+    return !names && pm_device_is_meant(device, NULL);
+}
+
+/* A suite's `cpu` also lets a socket through. */
+bool pm_device_is_chosen(const PmMachine *machine, const PmDeviceInfo *device, PmValues *keys,
+                         const PmSelection *selection) {
+    const char *const *chosen = (const char *const *)selection->devices;
+    g_autofree const char **listed = pm_entry_texts(keys, "device");
+    if (!chosen || !listed)
+        return means_device(machine, chosen ? chosen : listed, device);
+    return means_device(machine, chosen, device) &&
+           (means_device(machine, listed, device) ||
+            (device->target == PM_CPU && g_strv_contains(listed, "cpu")));
+}
+
+static bool allows_variant(const char *const *names, const PmVariant *variant) {
+    for (const char *const *name = names; name && *name; name++)
+        if (g_ascii_strcasecmp(*name, variant->name) == 0)
+            return true;
+    return !names;
+}
+
+bool pm_variant_is_chosen(const PmVariant *variant, PmValues *keys, const PmSelection *selection) {
+    g_autofree const char **listed = pm_entry_texts(keys, "variant");
+    return allows_variant(listed, variant) &&
+           allows_variant((const char *const *)selection->variants, variant);
 }

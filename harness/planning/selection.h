@@ -21,3 +21,8 @@ bool pm_require_backends(const char *const *devices, GError **error);
  * on the command line (`assigned`) or in a suite, is a usage error with the nearest valid name. */
 GPtrArray *pm_selection_load(const PmMachine *machine, const PmSelection *selection,
                              PmValues *assigned, GError **error);
+
+/* Whether an entry's keys and the user both allow it. */
+bool pm_variant_is_chosen(const PmVariant *variant, PmValues *keys, const PmSelection *selection);
+bool pm_device_is_chosen(const PmMachine *machine, const PmDeviceInfo *device, PmValues *keys,
+                         const PmSelection *selection);

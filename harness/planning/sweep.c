@@ -66,7 +66,8 @@ bool pm_sweep_require_known(PmValues *keys, const PmWorkload *const *workloads, 
     return true;
 }
 
-GPtrArray *pm_sweep_new(void) {
+/* The sweep of no key: one empty combination. */
+static GPtrArray *one_combination(void) {
     GPtrArray *combinations = g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref);
     g_ptr_array_add(combinations, pm_values_new());
     return combinations;
@@ -101,8 +102,10 @@ static bool multiply(GPtrArray *combinations, const PmKey *key, const char *cons
     return true;
 }
 
-bool pm_sweep(GPtrArray *combinations, const PmKey *declared, PmValues *keys, bool presets,
-              GError **error) {
+/* Multiplies by each of the `declared` keys that has texts in `keys`. With `presets`, the others
+ * get their default. */
+static bool sweep(GPtrArray *combinations, const PmKey *declared, PmValues *keys, bool presets,
+                  GError **error) {
     for (const PmKey *key = declared; key && key->name; key++) {
         g_autofree const char **given = pm_entry_texts(keys, key->name);
         const char *const preset[] = {presets ? key->preset : NULL, NULL};
@@ -111,4 +114,25 @@ bool pm_sweep(GPtrArray *combinations, const PmKey *declared, PmValues *keys, bo
             return false;
     }
     return true;
+}
+
+GPtrArray *pm_entry_params(const PmWorkload *workload, PmValues *keys, GError **error) {
+    g_autoptr(GPtrArray) swept = one_combination();
+    if (!sweep(swept, workload->params, keys, true, error))
+        return NULL;
+    if (!workload->expand)
+        return g_steal_pointer(&swept);
+    g_autoptr(GPtrArray) expanded = g_ptr_array_new_with_free_func((GDestroyNotify)g_tree_unref);
+    for (guint i = 0; i < swept->len; i++)
+        if (!workload->expand(swept->pdata[i], expanded, error))
+            return NULL;
+    return g_steal_pointer(&expanded);
+}
+
+GPtrArray *pm_variant_settings(const PmVariant *variant, PmValues *keys, GError **error) {
+    g_autoptr(GPtrArray) settings = one_combination();
+    return sweep(settings, pm_settings, keys, false, error) &&
+                   sweep(settings, variant->knobs, keys, false, error)
+               ? g_steal_pointer(&settings)
+               : NULL;
 }

@@ -12,10 +12,8 @@ PmValues *pm_sweep_collect(char *const *assignments, GError **error);
  * knob of one of the NULL-terminated `workloads`. */
 bool pm_sweep_require_known(PmValues *keys, const PmWorkload *const *workloads, GError **error);
 
-/* Multiplies `combinations` (PmValues; start with pm_sweep_new) by each of the `declared` keys that
- * has texts in `keys`. With `presets`, the others get their default. */
-bool pm_sweep(GPtrArray *combinations, const PmKey *declared, PmValues *keys, bool presets,
-              GError **error);
+/* The parameters (PmValues) of each problem that an entry's keys sweep. */
+GPtrArray *pm_entry_params(const PmWorkload *workload, PmValues *keys, GError **error);
 
-/* One empty combination. */
-GPtrArray *pm_sweep_new(void);
+/* Each combination (PmValues) of the settings and knobs that the keys sweep. */
+GPtrArray *pm_variant_settings(const PmVariant *variant, PmValues *keys, GError **error);
