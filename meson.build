@@ -86,7 +86,9 @@ install_data('harness/cli/completion.bash', rename: 'portmark',
              install_dir: get_option('datadir') / 'bash-completion/completions')
 install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/portmark')
 
-executable('read-matrix', 'ci/targets/read_matrix.c', dependencies: library, export_dynamic: true)
+# For ci/targets.
+read_matrix = executable('read-matrix', 'ci/targets/read_matrix.c', dependencies: library,
+                         export_dynamic: true)
 
 if get_option('b_sanitize') != 'none' and cc.get_id() == 'clang'
   executable('fuzz', fuzz_sources, link_whole: parts[0], link_with: port, dependencies: libraries,
@@ -100,7 +102,7 @@ foreach name, module : modules + test_modules
                                  install: name in modules, install_dir: home,
                                  install_rpath: module.get('rpath', ''))
 endforeach
-alias_target('program', program, built_modules)
+alias_target('program', program, built_modules, read_matrix)
 
 # One shared copy of the program's code keeps the tests quick to link and small to bundle.
 support = shared_library('test-support', test_support, link_whole: parts, include_directories: root,

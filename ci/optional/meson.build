@@ -1,6 +1,9 @@
 # Finds the toolkits that modules may link. The program itself links none of them.
 
 extra_prefix = get_option('extra_prefix')
+if extra_prefix == '' and fs.is_dir(meson.project_source_root() / '.peers')
+  extra_prefix = meson.project_source_root() / '.peers' # as ci/peers makes it
+endif
 extra_libdirs = extra_prefix == '' ? [] : [extra_prefix / 'lib']
 extra_args = extra_prefix == '' ? [] : ['-isystem', extra_prefix / 'include']
 extra_headers = declare_dependency(compile_args: extra_args)
