@@ -36,6 +36,15 @@ static bool is_precise(const GArray *samples, bool takes_few) {
     return (found.confident || takes_few) && found.high - found.low <= 2 * PRECISION * found.median;
 }
 
+/* The checked sample is still to come, and is often the slowest. */
+static bool will_be_precise(GArray *samples) {
+    const double slowest = INFINITY;
+    g_array_append_val(samples, slowest);
+    const bool precise = is_precise(samples, false);
+    g_array_set_size(samples, samples->len - 1);
+    return precise;
+}
+
 static bool keep_sample(const Pass *pass, PmTiming timing, GError **error) {
     if (!(reading(pass, timing) > 0))
         return pm_fail(error, PM_ERROR_FAILED, "the device's clock did not advance");
@@ -88,14 +97,14 @@ static bool take_samples(Pass *pass, double budget, GError **error) {
     if (!warm_up(pass, budget, error))
         return false;
     const double until = pm_now() + budget;
-    const GArray *samples = samples_of(pass);
+    GArray *samples = samples_of(pass);
     g_autoptr(PmWaits) waits = device->is_cpu ? pm_waits_now() : NULL;
     bool precise = false;
     while (samples->len + 1 < FEWEST_SAMPLES ||
            (!precise && pm_now() < until && samples->len + 1 < MOST_SAMPLES)) {
         if (!take_sample(pass, error))
             return false;
-        precise = is_precise(samples, false);
+        precise = will_be_precise(samples);
     }
     note_time_spent(pass->outcome, began);
     const double waiting = waits ? pm_waiting_fraction(waits) : NAN;
@@ -104,8 +113,6 @@ static bool take_samples(Pass *pass, double budget, GError **error) {
                            pass->clock == PM_CLOCK_KERNEL ? "waiting_fraction"
                                                           : "total_waiting_fraction",
                            waiting);
-    if (pass->clock == PM_CLOCK_KERNEL)
-        pass->outcome->noisy = !is_precise(samples, true);
     return true;
 }
 
@@ -124,6 +131,11 @@ static void note_reference(PmOutcome *outcome, const char *name, double before, 
                                                                      : least);
 }
 
+static void conclude(const Pass *kernel) {
+    kernel->outcome->batch = kernel->batch;
+    kernel->outcome->noisy = !is_precise(samples_of(kernel), true);
+}
+
 static bool run_pass(Pass *pass, double budget, GError **error) {
     return take_samples(pass, budget, error) && take_checked_sample(pass, error);
 }
@@ -139,16 +151,17 @@ bool pm_sample(PmFlow *flow, const PmDeviceInfo *device, double budget, PmOutcom
     note_reference(outcome, "reference_seconds", before.reading, after.reading);
     note_reference(outcome, "arithmetic_seconds", before.arithmetic, after.arithmetic);
     note_reference(outcome, "meeting_seconds", before.meeting, after.meeting);
-    outcome->batch = kernel.batch;
+    conclude(&kernel);
     return outcome->total_samples->len > 0 || run_pass(&total, budget, error);
 }
 
 bool pm_sample_briefly(PmStage *stage, PmFlow *flow, double budget, PmOutcome *outcome,
                        GError **error) {
     Pass kernel = {flow, PM_CLOCK_KERNEL, 1, outcome};
-    if (!take_samples(&kernel, budget, error))
+    if (!take_samples(&kernel, budget, error) ||
+        !(pm_answers_suit(stage, flow) ? pm_answers_check(stage, flow, error)
+                                       : take_checked_sample(&kernel, error)))
         return false;
-    outcome->batch = kernel.batch;
-    return pm_answers_suit(stage, flow) ? pm_answers_check(stage, flow, error)
-                                        : take_checked_sample(&kernel, error);
+    conclude(&kernel);
+    return true;
 }

@@ -59,6 +59,13 @@ static void interrupt_keeps_what_is_done(void) {
     g_assert_null(query_text("SELECT finished_at FROM runs"));
 }
 
+static void noisy_follows_the_stored_interval(void) {
+    portmark_ok("run cold --device cpu --set budget=0.001 --set budget=0.2");
+    g_assert_cmpfloat(query_number("SELECT count(*) FROM results"
+                                   " WHERE noisy = (seconds_high - seconds_low > 0.02 * seconds)"),
+                      ==, 2);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_autofree char *folder = g_path_get_dirname(pm_program_path());
@@ -66,5 +73,6 @@ int main(int argc, char **argv) {
     g_setenv("PORTMARK_EXTENSIONS", module, TRUE);
     test_add("/faults/recorded", each_fault_is_recorded);
     test_add("/faults/interrupt", interrupt_keeps_what_is_done);
+    test_add("/faults/noisy", noisy_follows_the_stored_interval);
     return g_test_run();
 }

@@ -68,4 +68,27 @@ static const PmWorkload faults = {
     .reference = reference,
 };
 
-const PmWorkload *const pm_family[] = {&faults, NULL};
+/* It is steady, but for the execution that finds its outputs poisoned. */
+static bool enqueue_cold(PmJob *job G_GNUC_UNUSED, const PmOperands *operands,
+                         GError **error G_GNUC_UNUSED) {
+    double *halves = operands->arrays[1]->host;
+    const double until = pm_now() + (isnan(halves[0]) ? 0.02 : 0.002);
+    answer(operands->arrays[0]->host, halves);
+    while (pm_now() < until)
+        continue;
+    return true;
+}
+
+static const PmWorkload cold = {
+    .name = "cold",
+    .summary = "a test of sampling",
+    .version = 1,
+    .unit = "/s",
+    .variants =
+        (const PmVariant *const[]){
+            &(const PmVariant){"cold", "a test", PM_CPU, .enqueue = enqueue_cold}, NULL},
+    .describe = describe,
+    .reference = reference,
+};
+
+const PmWorkload *const pm_family[] = {&faults, &cold, NULL};
