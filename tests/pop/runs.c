@@ -35,26 +35,15 @@ static void odd_knobs(void) {
                       " --set group=24 --set rows=4 --set batch=3 --set ahead=5 --set levels=4");
 }
 
-/* With the least local memory that is common, on grids that skew a tile's rows most either way. */
-static void tiles_fit_a_small_gpu(void) {
+/* On grids that skew a group's rows most either way, with batches that overhang the last level. */
+static void stencils_on_a_gpu(void) {
     if (!require_backend("opencl"))
         return;
-    g_assert_true(g_file_set_contents(
-        "small.txt",
-        "Number of platforms  1\nNumber of devices  1\nDevice Name  Small\nDevice Vendor  Maker\n"
-        "Device Version  OpenCL 1.2\nDevice OpenCL C Version  OpenCL C 1.2\nDevice Type  GPU\n"
-        "Device Profile  FULL_PROFILE\nMax work group size  256\nLocal memory size  16384\n"
-        "Global Memory cache size  1000000000\nDevice Extensions  cl_khr_fp64\n",
-        -1, NULL));
-    g_setenv("PORTMARK_OPENCL_LIKE", "small.txt", TRUE);
-    assert_all_ok("pop.hdifft pop.advt --variant tuned --device opencl:0 --set grid=1x70x3"
-                  " --set grid=79x14x9 --set grid=48x5x1024");
-    assert_all_ok(
-        "pop.advt --variant tuned --device opencl:0 --set precision=f32 --set grid=72x9x7");
-    portmark_ok("run pop.advt --variant tuned --device opencl:0 --set grid=72x9x7 --set ahead=9");
-    assert_contains(query_text("SELECT reason FROM results WHERE status = 'skipped'"),
-                    "local memory");
-    g_unsetenv("PORTMARK_OPENCL_LIKE");
+    g_setenv("PORTMARK_OPENCL_AS_GPU", "1", TRUE);
+    assert_all_ok("pop.hdifft pop.advt --variant tuned --device gpu --set grid=1x70x3"
+                  " --set grid=79x14x9 --set grid=48x5x1024 --set batch=1 --set batch=5");
+    assert_all_ok("pop.advt --variant tuned --device gpu --set precision=f32 --set grid=72x9x7");
+    g_unsetenv("PORTMARK_OPENCL_AS_GPU");
 }
 
 static void every_transfer(void) {
@@ -141,7 +130,7 @@ int main(int argc, char **argv) {
     test_add("/pop/runs/odd-grids-on-every-device", odd_grids_on_every_device);
     test_add("/pop/runs/single-precision", single_precision_on_every_device);
     test_add("/pop/runs/odd-knobs", odd_knobs);
-    test_add("/pop/runs/small-gpu", tiles_fit_a_small_gpu);
+    test_add("/pop/runs/stencils-on-a-gpu", stencils_on_a_gpu);
     test_add("/pop/runs/transfers", every_transfer);
     test_add("/pop/runs/traffic", counts_the_minimum_traffic);
     test_add("/pop/runs/dump", dumps_fields_without_padding);

@@ -13,6 +13,7 @@
  *
  * In CUDA and OpenCL only:
  *   GROUP_KERNEL(size, name)(parameters)   an entry point for groups of exactly `size` items
+ *   EAGER_KERNEL(size, name)(parameters)   the same, but CUDA puts off no load to save registers
  *   SHARED, LOCAL                 declares an array in local memory; on pointers to it
  *   LOCAL_PARAM(type, name)       local memory sized by pm_local; LOCAL_BIND(type, name) then
  *                                 opens the body
@@ -40,6 +41,7 @@ typedef unsigned long ulong;
 #define ON_NVIDIA 1
 #define KERNEL(name) extern "C" __global__ void name
 #define GROUP_KERNEL(size, name) extern "C" __global__ void __launch_bounds__(size) name
+#define EAGER_KERNEL(size, name) extern "C" __global__ void __launch_bounds__(size, 1) name
 #define INLINE static __device__ __forceinline__
 #define TABLE static __device__ const
 #define GLOBAL
@@ -110,6 +112,7 @@ PM_LOGIC(PM_OPERATOR_4, uint4);
 #define KERNEL(name) __kernel void name
 #define GROUP_KERNEL(size, name)                                                                   \
     __kernel __attribute__((reqd_work_group_size(size, 1, 1))) void name
+#define EAGER_KERNEL GROUP_KERNEL
 #define INLINE static inline __attribute__((always_inline))
 #define TABLE __constant
 #define GLOBAL __global

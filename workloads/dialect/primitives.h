@@ -24,6 +24,18 @@ INLINE void stream_uint4(GLOBAL uint4 *to, uint4 value) {
 #endif
 }
 
+#if PM_REAL_BITS
+INLINE void stream_real(GLOBAL real *to, real value) {
+#if ON_NVIDIA && PM_REAL_BITS == 64
+    asm volatile("st.global.cs.f64 [%0], %1;" ::"l"(to), "d"(value));
+#elif ON_NVIDIA
+    asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(to), "f"(value));
+#else
+    *to = value;
+#endif
+}
+#endif
+
 /* Loads of what is read only once, so that it leaves the caches first. */
 INLINE uint read_once_uint(GLOBAL const uint *from) {
 #if ON_NVIDIA

@@ -2,7 +2,7 @@ sources += files('grid.c', 'launcher.c', 'model.c', 'ocean.c', 'plain.c', 'pop.c
                  'reference_seawater.c', 'setup.c', 'tuned.c')
 isa_real_sources += files('plain_cpu.c', 'tuned_cpu.c')
 foreach name : ['tables', 'lanes', 'grid', 'seawater', 'transport', 'plain', 'strips',
-                'cpu_barotropic', 'cpu_lateral', 'cpu_tiles', 'gpu_advt', 'gpu_hdifft', 'gpu_tiles',
-                'tuned_barotropic', 'tuned_kpp', 'tuned_vmix']
+                'cpu_barotropic', 'cpu_lateral', 'cpu_tiles', 'gpu_lateral', 'tuned_barotropic',
+                'tuned_kpp', 'tuned_vmix']
   embedded += files('kernels' / name + '.cl')
 endforeach

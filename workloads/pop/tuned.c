@@ -10,10 +10,14 @@ typedef struct {
     size_t strip, rows; /* see the knobs; only tiles have rows */
 } CpuTuning;
 
+/* See the knobs. A kernel that cannot cut columns, or has no neighbours, has 0. */
+typedef struct {
+    size_t group, levels, rows, batch, ahead;
+} GpuKnobs;
+
 typedef struct {
     const char *files[2];
-    /* In fp64; see the knobs. A kernel that cannot cut columns, or has no neighbours, has 0. */
-    size_t group, levels, rows, batch, ahead;
+    GpuKnobs f64, f32;
 } GpuTuning;
 
 #define ALL POP_MAX_LEVELS
@@ -32,14 +36,14 @@ static const CpuTuning cpu_tunings[POP_KERNELS] = {
 
 /* Measured on an H200. */
 static const GpuTuning gpu_tunings[POP_KERNELS] = {
-    [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, 128, 3, 0, 3, 0},
-    [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 2},
-    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 0},
-    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, 128, ALL, 0, 2, 0},
-    [POP_HDIFFT] = {{POP_FOLDER "gpu_hdifft.cl"}, 256, ALL, 8, 1, 2},
-    [POP_ADVT] = {{POP_FOLDER "gpu_tiles.cl", POP_FOLDER "gpu_advt.cl"}, 256, 0, 4, 1, 2},
-    [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, 64, 0, 0, 7, 0},
-    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, 256, 0, 4, 1, 0},
+    [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, {128, 3, 0, 1, 1}, {128, 6, 0, 2, 0}},
+    [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, {128, ALL, 0, 2, 2}, {64, ALL, 0, 2, 2}},
+    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 1, 1}, {64, ALL, 0, 4, 0}},
+    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 2, 0}, {64, ALL, 0, 4, 0}},
+    [POP_HDIFFT] = {{POP_FOLDER "gpu_lateral.cl"}, {256, ALL, 4, 1, 2}, {256, 16, 4, 2, 2}},
+    [POP_ADVT] = {{POP_FOLDER "gpu_lateral.cl"}, {128, 0, 4, 1, 2}, {128, 0, 4, 1, 2}},
+    [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, {64, 0, 0, 7, 0}, {64, 0, 0, 14, 0}},
+    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, {256, 0, 4, 1, 0}, {128, 0, 2, 1, 0}},
 };
 
 static void discount_dry_cells(PmJob *job) {
@@ -59,7 +63,7 @@ static size_t parts_of_a_column(PmJob *job, size_t levels) {
     const PopModel *model = job->problem->state;
     if (model->kernel == POP_IMPVMIXT)
         return 2;
-    if (gpu_tunings[model->kernel].levels == 0)
+    if (gpu_tunings[model->kernel].f64.levels == 0)
         return 1;
     return pm_divide_up(model->grid.nz, pm_job_knob(job, "levels", levels));
 }
@@ -130,23 +134,17 @@ static void tune_for_cpu(PmJob *job, GString *defines) {
                              "#define BATCH POP_CPU_BATCH\n#define AHEAD POP_CPU_AHEAD\n");
 }
 
-/* Floats need twice the levels to keep as many bytes on their way. */
-static size_t depth_factor(const PmJob *job) {
-    return sizeof(double) / pm_type_bytes(job->problem->real);
-}
-
 /* A small grid has too few columns to fill a GPU, so they are cut into parts. */
-static size_t levels_for_gpu(const PmJob *job) {
+static size_t levels_for_gpu(const PmJob *job, size_t most) {
     enum { ITEMS_PER_UNIT = 4096, FEWEST_LEVELS = 6 };
     const PopModel *model = job->problem->state;
     const size_t parts =
         pm_divide_up(ITEMS_PER_UNIT * job->device->info->compute_units, model->columns);
-    const size_t levels = MAX(pm_divide_up(model->grid.nz, parts), FEWEST_LEVELS);
-    return MIN(levels, gpu_tunings[model->kernel].levels * depth_factor(job));
+    return MIN(MAX(pm_divide_up(model->grid.nz, parts), FEWEST_LEVELS), most);
 }
 
-static GpuTuning take_knobs(PmJob *job, GpuTuning preset) {
-    GpuTuning chosen = preset;
+static GpuKnobs take_knobs(PmJob *job, GpuKnobs preset) {
+    GpuKnobs chosen = preset;
     chosen.group = pm_job_group(job, preset.group);
     chosen.rows = preset.rows ? pm_job_knob(job, "rows", MIN(preset.rows, chosen.group)) : 1;
     chosen.batch = pm_job_knob(job, "batch", preset.batch);
@@ -154,79 +152,26 @@ static GpuTuning take_knobs(PmJob *job, GpuTuning preset) {
     return chosen;
 }
 
-/* What advt keeps in local memory; see kernels/gpu_tiles.cl. */
-typedef struct {
-    long skew;
-    size_t chunk, halo, bytes;
-} Stages;
-
-static Stages stages_of(const PmJob *job, GpuTuning tuning) {
-    enum { FIELDS = 4, COPY_BYTES = 16, OTHER_BYTES = 320 };
-    const PopModel *model = job->problem->state;
-    const size_t real = pm_type_bytes(job->problem->real), width = tuning.group / tuning.rows;
-    Stages stages = {.skew = (long)model->grid.nx - (long)row_span(model, WARP),
-                     .chunk = COPY_BYTES / real};
-    if (model->pitch % stages.chunk != 0 || width % stages.chunk != 0)
-        stages.chunk = 1;
-    stages.halo = pm_round_up((size_t)labs(stages.skew) + 1, stages.chunk);
-    stages.bytes =
-        FIELDS * (MAX(tuning.ahead, 1) + 1) * (width + 2 * stages.halo) * (tuning.rows + 2) * real +
-        OTHER_BYTES;
-    return stages;
-}
-
-/* CUDA lets a kernel declare no more. */
-static size_t local_room(const PmJob *job) {
-    return MIN(job->device->info->local_bytes, 48 * PM_KIB);
-}
-
-static GpuTuning shrink_to_fit(const PmJob *job, GpuTuning tuning) {
-    while (stages_of(job, tuning).bytes > local_room(job) && tuning.group > 1) {
-        if (tuning.group / tuning.rows > WARP) {
-            tuning.group /= 2;
-        } else if (tuning.ahead > 1) {
-            tuning.ahead--;
-        } else {
-            tuning.group /= 2;
-            tuning.rows = MAX(tuning.rows / 2, 1);
-        }
-    }
-    return tuning;
-}
-
-static bool define_stages(const PmJob *job, GpuTuning tuning, GString *defines, GError **error) {
-    enum { AMPERE = 80 };
-    const Stages stages = stages_of(job, tuning);
-    g_string_append_printf(
-        defines,
-        "#define SKEW (%ld)\n#define HALO %zu\n#define CHUNK %zu\n#define ASYNC_COPIES %d\n",
-        stages.skew, stages.halo, stages.chunk,
-        pm_values_count(job->device->info->capabilities, "architecture") >= AMPERE);
-    return pm_require_room("a work-group", stages.bytes, "the local memory that it can declare",
-                           local_room(job), error);
-}
-
 static bool tune_for_gpu(PmJob *job, GString *defines, GError **error) {
     const PopModel *model = job->problem->state;
-    const bool staged = model->kernel == POP_ADVT;
     PopLauncher *launcher = job->state;
-    GpuTuning tuning = gpu_tunings[model->kernel];
-    *(staged ? &tuning.ahead : &tuning.batch) *= depth_factor(job);
-    tuning = take_knobs(job, staged ? shrink_to_fit(job, tuning) : tuning);
+    const GpuTuning *presets = &gpu_tunings[model->kernel];
+    const GpuKnobs tuning =
+        take_knobs(job, job->problem->real == PM_F64 ? presets->f64 : presets->f32);
     if (tuning.group % tuning.rows != 0)
         return pm_fail(error, PM_ERROR_SKIP, "rows=%zu does not divide group=%zu", tuning.rows,
                        tuning.group);
     launcher->group = tuning.group;
     launcher->rows = tuning.rows;
     launcher->width = tuning.group / tuning.rows;
-    launcher->span = staged || tuning.rows > 1 ? row_span(model, WARP) : launcher->width;
-    launcher->parts = parts_of_a_column(job, levels_for_gpu(job));
+    launcher->span = tuning.rows > 1 ? row_span(model, WARP) : launcher->width;
+    launcher->parts = parts_of_a_column(job, levels_for_gpu(job, tuning.levels));
     g_string_append_printf(defines,
                            "#define POP_VECTORS 0\n#define POP_LEVELS %zu\n#define GROUP %zu\n"
                            "#define ROWS %zu\n#define BATCH %zu\n#define AHEAD %zu\n",
                            model->kernel == POP_IMPVMIXT ? model->grid.nz : 0, tuning.group,
-                           tuning.rows, tuning.batch, MAX(tuning.ahead, staged));
-    return !staged || define_stages(job, tuning, defines, error);
+                           tuning.rows, tuning.batch, tuning.ahead);
+    return true;
 }
 
 static bool prepare(PmJob *job, GError **error) {
