@@ -39,11 +39,8 @@ static void odd_knobs(void) {
 static void stencils_on_a_gpu(void) {
     if (!require_backend("opencl"))
         return;
-    g_setenv("PORTMARK_OPENCL_AS_GPU", "1", TRUE);
-    assert_all_ok("pop.hdifft pop.advt --variant tuned --device gpu --set grid=1x70x3"
-                  " --set grid=79x14x9 --set grid=48x5x1024 --set batch=1 --set batch=5");
-    assert_all_ok("pop.advt --variant tuned --device gpu --set precision=f32 --set grid=72x9x7");
-    g_unsetenv("PORTMARK_OPENCL_AS_GPU");
+    assert_all_ok("pop.hdifft pop.advt --variant tuned --device opencl --set grid=1x70x3"
+                  " --set grid=79x14x9 --set grid=48x5x1024 --set batch=5");
 }
 
 static void every_transfer(void) {

@@ -52,7 +52,7 @@ INLINE Soon soon_after(Strip strip, uint vector) {
  * stencil's neighbours to the north and south share a multiprocessor. */
 INLINE Strip strip_of(Shape shape, uint group) {
     const uint tiles = get_num_groups(0) / shape.parts, tile = group % tiles;
-    const uint span = shape.span, across = (span + WIDTH - 1) / WIDTH;
+    const uint span = ROWS == 1 ? GROUP : shape.span, across = (span + WIDTH - 1) / WIDTH;
     const uint i = tile % across * WIDTH + get_local_id(0) % WIDTH;
     const uint column = (tile / across * ROWS + get_local_id(0) / WIDTH) * span + i;
     const Strip strip = {column, i < span && column < shape.columns, group / tiles};
