@@ -10,7 +10,8 @@
 #define SOLVER_LEVELS(shape) POP_LEVELS
 #endif
 
-#if LANES == 1 && POP_LEVELS <= 64
+/* Past 60 levels in fp64 some rows spill, which still beats keeping all of them in memory. */
+#if LANES == 1 && POP_LEVELS <= 128
 #define DOWN_BATCH POP_LEVELS
 #define UNROLL_LEVELS UNROLL
 #else
