@@ -12,6 +12,14 @@ static bool is_label(PmStore *store, const char *text) {
     return pm_sql_fetch_integer(store, "SELECT 1 FROM runs WHERE label = ?", "t", text);
 }
 
+bool pm_check_label(const char *label, GError **error) {
+    return !label ||
+           !g_regex_match_simple("^\\s*(latest(~\\d+)?|all|published)\\s*$", label, G_REGEX_RAW,
+                                 0) ||
+           pm_fail(error, PM_ERROR_USAGE, "'%s' selects other runs, so it cannot be a label",
+                   label);
+}
+
 static bool add_latest(PmStore *store, const char *term, size_t back, GString *runs,
                        GError **error) {
     g_autofree char *uid = pm_sql_fetch_text(

@@ -31,3 +31,6 @@ char **pm_subset_runs(PmStore *store, const PmSubset *subset);
  * reading, a counter, a trait of the input, or part of the environment. An unknown key is a usage
  * error. */
 char *pm_key_sql(PmStore *store, const char *key, GError **error);
+
+/* A usage error if the label, which may be NULL, would select other runs than its own. */
+bool pm_check_label(const char *label, GError **error);

@@ -131,7 +131,7 @@ static PmExit dispatch(int argc, char **argv, GError **error) {
     const char *name = argc > 1 ? argv[1] : "--help";
     const bool asks_help =
         g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, name);
-    if (asks_help && argc > 2) {
+    if (asks_help && argc > 2 && *argv[2] != '-') {
         const PmCommand *command = find_command(argv[2], error);
         return command ? invoke(command, 2, (char *[]){argv[2], "--help", NULL}, error)
                        : PM_EXIT_USAGE;
@@ -141,7 +141,8 @@ static PmExit dispatch(int argc, char **argv, GError **error) {
     } else if (g_str_equal(name, "--version")) {
         printf("portmark %s (commit %s, %s)\n", pm_version, pm_commit, pm_compiler);
     } else if (*name == '-') {
-        return pm_refuse(error, "options such as %s follow the command; see portmark --help", name);
+        return pm_refuse(error, "%s: options follow the command, apart from --help and --version",
+                         name);
     } else if (!pm_load_extensions(error)) {
         return PM_EXIT_USAGE;
     } else if (g_str_equal(name, "worker")) {

@@ -2,6 +2,7 @@
 
 #include "harness/planning/requirements.h"
 #include "results/published.h"
+#include "results/subset.h"
 
 static PmRequest request;
 static char *rounds;
@@ -50,7 +51,8 @@ PmRequest *pm_request(const PmInvocation *invocation, GError **error) {
     request.selection.targets = invocation->arguments;
     if (counters)
         assign_counters(&request.selection);
-    return pm_check_requirements(request.requirements, error) &&
+    return pm_check_label(request.label, error) &&
+                   pm_check_requirements(request.requirements, error) &&
                    pm_parse_count("--rounds", rounds, 1, PM_MOST_ROUNDS, &request.rounds, error)
                ? &request
                : NULL;

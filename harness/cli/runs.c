@@ -61,6 +61,8 @@ static bool handle_runs(const PmInvocation *invocation, GError **error) {
         return pm_fail(error, PM_ERROR_USAGE, "name the run, and either --relabel or --delete");
     if (changes && pm_names_published(runs))
         return pm_fail(error, PM_ERROR_USAGE, "published runs cannot be relabelled or deleted");
+    if (!pm_check_label(new_label, error))
+        return false;
     g_autoptr(PmStore) store = pm_store_open_for(invocation->database, runs, NULL, error);
     g_autoptr(PmSubset) subset = store && runs ? pm_select(store, runs, error) : NULL;
     if (!store || (runs && !subset))

@@ -250,10 +250,11 @@ static bool load_target(PmSuite *suite, const char *target, GError **error) {
         return pm_fail(error, PM_ERROR_USAGE, "write --set %s, with a --set for each key", target);
     if (pm_is_workload_folder(target))
         return add_folder(suite, target, no_keys, NULL, error);
-    if (g_str_has_suffix(lower, ".ini"))
-        return read_suite_file(suite, target, error);
-    if (strchr(target, '/') || g_file_test(target, G_FILE_TEST_IS_REGULAR))
+    const bool is_ini = g_str_has_suffix(lower, ".ini");
+    if (!is_ini && g_file_test(target, G_FILE_TEST_IS_REGULAR))
         return read_any_file(suite, target, error);
+    if (is_ini || strchr(target, '/'))
+        return read_suite_file(suite, target, error);
     return fail_unknown_target(target, true, error);
 }
 

@@ -32,6 +32,8 @@ static void other_habits_get_the_right_form(void) {
     assert_refused("'workloads' (valid: papers, quick, standard, roof.copy, roof, roof.read,",
                    "list workloads");
     assert_refused("follow the command", "--db other.db run");
+    assert_refused("cannot be a label", "run " TINY " --label published");
+    assert_refused("cannot be a label", "runs latest --relabel all");
     assert_refused("BACKEND=N", "run --require 4");
     assert_refused("cuda=4", "run --require cuda=all");
     assert_contains(portmark_ok("help tune"), "--exhaustive");
