@@ -86,6 +86,8 @@ static void parse_select(Parser *parser, Cursor at, List *block) {
         expect(&at, "case");
         Action *test = action_new(ACTION_IF, at->line);
         test->value = case_condition(selector, parse_items(&at));
+        if (!test->value)
+            refuse(test->line, "CASE needs a value or a bound");
         test->body = parse_block(parser, 0);
         list_add(block, test);
         block = test->other;
