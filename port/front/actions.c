@@ -185,8 +185,8 @@ static void parse_action(Parser *parser, Cursor at, List *block) {
 }
 
 static bool ends_block(Cursor at) {
-    return !is_assignment(at) && !same(at[1].text, ":") &&
-           is_among(at->text, "end enddo endif endwhere endselect else elseif elsewhere case");
+    return is_among(at->text, "end enddo endif endwhere endselect else elseif elsewhere case") &&
+           !is_assignment(at) && !same(at[1].text, ":");
 }
 
 /* Up to the statement that ends a block, or through the one with this label. */

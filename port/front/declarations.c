@@ -71,7 +71,7 @@ static void read_typed(Unit *unit, Cursor type) {
 
 static void read_use(Unit *unit, Cursor at) {
     if (consume(&at, ","))
-        at++;
+        expect_name(&at);
     consume(&at, "::");
     Use *use = NEW(Use, .line = at->line, .renames = map_of_names());
     use->module = expect_name(&at);
@@ -92,12 +92,15 @@ static void read_implicit(Unit *unit, Cursor at) {
         const size_t length = (size_t)(letters - at);
         Token *type = memcpy(allocate((length + 1) * sizeof(Token)), at, length * sizeof(Token));
         type[length] = (Token){TOKEN_END, "", at->line};
-        for (at = letters + 1; at->kind == TOKEN_NAME; at += 2) {
-            const char first = at->text[0];
-            at += same(at[1].text, "-") ? 2 : 0;
-            for (char letter = first; letter <= at->text[0]; letter++)
+        at = letters;
+        expect(&at, "(");
+        do {
+            const char first = *expect_name(&at);
+            const char last = *(consume(&at, "-") ? expect_name(&at) : &first);
+            for (char letter = first; letter <= last; letter++)
                 unit->implicit_types[letter - 'a'] = type;
-        }
+        } while (consume(&at, ","));
+        expect(&at, ")");
         consume(&at, ",");
     }
 }

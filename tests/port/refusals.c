@@ -117,6 +117,7 @@ static void invalid(void) {
         {"call bumped(x(1))", "`bumped` is not a subroutine"},
         {"where (x > 0)\nx = 0\nreturn\nend where", "WHERE may hold only assignments"},
         {"select case (n)\ncase (:)\nend select", "CASE needs a value"},
+        {"implicit real (a-~)", "`~` is not supported here"},
         {"x = 1_", "is not a name"}};
     g_assert_true(g_file_set_contents_full("gfortran", "#!/bin/sh\n", -1, 0, 0755, NULL));
     const char *path = until_test_ends(g_strdup(g_getenv("PATH")));
