@@ -73,10 +73,10 @@ static size_t row_span(const PopModel *model, size_t step) {
     return MAX((model->grid.nx + step / 2) / step, 1) * step;
 }
 
-/* A CPU's work-items are small enough that every core has several. */
-static size_t fair_lines(const PmJob *job, size_t line) {
+/* The cache lines of a work-item, if every core is to have `items`. */
+static size_t fair_lines(const PmJob *job, size_t line, size_t items) {
     const PopModel *model = job->problem->state;
-    return pm_divide_up(model->columns, line * 8 * job->device->info->compute_units);
+    return pm_divide_up(model->columns, line * items * job->device->info->compute_units);
 }
 
 /* The most vectors for which a kernel can hold what it carries. */
@@ -90,14 +90,15 @@ static void shape_strips(PmJob *job, size_t line) {
     const PopModel *model = job->problem->state;
     PopLauncher *launcher = job->state;
     const size_t strip =
-        pm_job_knob(job, "strip", MIN(cpu_tunings[model->kernel].strip, fair_lines(job, line)));
+        pm_job_knob(job, "strip", MIN(cpu_tunings[model->kernel].strip, fair_lines(job, line, 8)));
     launcher->strip = MIN(strip, room_for_strip(model));
     launcher->span = launcher->strip * line;
     launcher->rows = 1;
 }
 
 /* The tiles of a band are equally wide, and those of a narrow grid are taller. AMD's cores gain
- * from narrow tiles, whose rows stay in the first-level cache; Intel's from long runs. */
+ * from narrow tiles, whose rows stay in the first-level cache; Intel's from long runs. A short row
+ * stays whole, since the rings of its halves would cost more. */
 static void shape_tiles(PmJob *job, size_t line) {
     enum { LONG_RUN = 128 };
     const PopModel *model = job->problem->state;
@@ -106,10 +107,10 @@ static void shape_tiles(PmJob *job, size_t line) {
     PopLauncher *launcher = job->state;
     launcher->span = row_span(model, line);
     const size_t lines = launcher->span / line;
-    const size_t strip =
-        pm_job_knob(job, "strip", pm_divide_up(lines, pm_divide_up(lines, widest)));
+    const size_t across = lines < 2 * widest ? 1 : pm_divide_up(lines, widest);
+    const size_t strip = pm_job_knob(job, "strip", pm_divide_up(lines, across));
     launcher->strip = MIN(strip, MIN(lines, POP_MAX_STRIP));
-    const size_t sites = MIN(tuning->strip * tuning->rows, fair_lines(job, line));
+    const size_t sites = MIN(tuning->strip * tuning->rows, fair_lines(job, line, 4));
     const size_t rows = pm_job_knob(job, "rows", CLAMP(sites / launcher->strip, 1, MAX_ROWS));
     launcher->rows = MIN(rows, POP_MAX_STRIP / launcher->strip);
     pm_values_set_count(job->settings, "rows", launcher->rows);

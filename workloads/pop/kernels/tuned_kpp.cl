@@ -95,10 +95,12 @@ INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, F
     const uint vectors = LANES > 1 ? strip.vectors : 1;
 #if LANES > 1
     const uint lag = wanted & DDMIX ? LAG : 0;
-    if (levels > 1 && (k == 0 || k >= POP_MAX_LEVELS))
-        __builtin_unreachable();
 #else
     const uint lag = LANES > 1 && wanted == DDMIX ? LAG : 0;
+#endif
+#if defined(PM_DIALECT_IS_C) /* Oclgrind takes no such promise */
+    if (levels > 1 && (k == 0 || k >= POP_MAX_LEVELS))
+        __builtin_unreachable();
 #endif
     Pair slopes[RECENT][BATCH];
     for (uint vector = 0; vector < vectors + lag; vector++) {
