@@ -1,5 +1,5 @@
 sources += files('capabilities.c', 'embedded.c', 'error.c', 'folders.c', 'keys.c', 'logs.c',
-                 'names.c', 'pages.c', 'record.c', 'values.c')
+                 'module.c', 'names.c', 'pages.c', 'record.c', 'values.c')
 
 flags = ['-O' + get_option('optimization'), '-fno-math-errno'] + get_option('c_args')
 if get_option('b_sanitize') != 'none'

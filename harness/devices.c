@@ -1,9 +1,9 @@
 #include "harness/devices.h"
 
+#include "core/module.h"
 #include "core/names.h"
 #include "core/record.h"
 #include "harness/backends/backend.h"
-#include "harness/module.h"
 #include "harness/sets.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 sources += files(
   'backends/cpu.c', 'backends/cpu_isa.c',
-  'channel.c', 'devices.c', 'module.c', 'sets.c', 'settings.c', 'topology.c',
+  'channel.c', 'devices.c', 'sets.c', 'settings.c', 'topology.c',
 )
 
 if has_cuda

@@ -1,3 +1,6 @@
+#include <dlfcn.h>
+
+#include "core/module.h"
 #include "workloads/workload.h"
 
 extern const PmWorkload *const roof_workloads[];
@@ -32,6 +35,18 @@ const PmWorkload *const *pm_workloads(void) {
 
 void pm_workloads_register(const PmWorkload *const *family) {
     append_family(registry(), family);
+}
+
+bool pm_load_extensions(GError **error) {
+    const char *list = g_getenv("PORTMARK_EXTENSIONS");
+    g_auto(GStrv) paths = g_strsplit(list ? list : "", ":", -1);
+    for (char **path = paths; *path; path++) {
+        const PmWorkload *const *family = pm_load_symbol(*path, "pm_family");
+        if (!family)
+            return pm_fail(error, PM_ERROR_USAGE, "PORTMARK_EXTENSIONS: %s", dlerror());
+        pm_workloads_register(family);
+    }
+    return true;
 }
 
 const PmWorkload *pm_workload_find(const char *name) {

@@ -79,8 +79,11 @@ PmType pm_precision(const PmProblem *problem);
 const PmWorkload *const *pm_workloads(void);
 const PmWorkload *pm_workload_find(const char *name);
 
-/* Adds the workloads of an extension module. */
+/* Adds a NULL-terminated family. */
 void pm_workloads_register(const PmWorkload *const *family);
+
+/* Registers the workloads (`pm_family`) of each module file in $PORTMARK_EXTENSIONS. */
+bool pm_load_extensions(GError **error);
 
 /* Whether the path is a folder, or the manifest in one. */
 bool pm_is_workload_folder(const char *path);

@@ -5,9 +5,9 @@
 #include "core/names.h"
 #include "core/version.h"
 #include "harness/cli/cli.h"
-#include "harness/module.h"
 #include "harness/topology.h"
 #include "harness/worker/worker.h"
+#include "workloads/workload.h"
 
 extern const PmCommand pm_command_run;
 extern const PmCommand pm_command_devices;

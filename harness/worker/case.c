@@ -1,7 +1,7 @@
 #include "harness/worker/case.h"
 
+#include "core/module.h"
 #include "harness/meters/counters/counters.h"
-#include "harness/module.h"
 #include "harness/settings.h"
 #include "harness/worker/dump.h"
 #include "harness/worker/jobs.h"

@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 
+#include "core/module.h"
 #include "harness/channel.h"
 #include "harness/devices.h"
 #include "harness/meters/counters/counters.h"
 #include "harness/meters/energy/energy.h"
-#include "harness/module.h"
 #include "harness/worker/bench.h"
 #include "workloads/workload.h"
 

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "core/module.h"
 #include "harness/meters/counters/derived.h"
 #include "harness/meters/counters/source.h"
-#include "harness/module.h"
 
 typedef struct {
     const char *name;

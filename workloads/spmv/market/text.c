@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/module.h"
+#include "core/module.h"
 #include "workloads/spmv/market/unpack.h"
 
 struct SpmvText {

@@ -7,5 +7,5 @@
  * and a skip error with the cause and the cure. Modules stay loaded. */
 const void *pm_module_symbol(const char *name, const char *symbol, GError **error);
 
-/* Registers the workloads (`pm_family`) of each module file in $PORTMARK_EXTENSIONS. */
-bool pm_load_extensions(GError **error);
+/* The same from the module file at `path`; or NULL, and dlerror tells why. */
+const void *pm_load_symbol(const char *path, const char *symbol);

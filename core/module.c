@@ -1,9 +1,9 @@
-#include "harness/module.h"
+#include "core/module.h"
 
 #include <dlfcn.h>
+#include <string.h>
 
 #include "core/folders.h"
-#include "workloads/workload.h"
 
 typedef struct {
     const char *module;
@@ -29,7 +29,7 @@ static Cure cure_for(const char *module) {
     return (Cure){module, "its library's development files", "its library"};
 }
 
-static const void *load_symbol(const char *path, const char *symbol) {
+const void *pm_load_symbol(const char *path, const char *symbol) {
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     return module ? dlsym(module, symbol) : NULL;
 }
@@ -42,7 +42,7 @@ const void *pm_module_symbol(const char *name, const char *symbol, GError **erro
                       cure_for(name).to_build);
         return NULL;
     }
-    const void *found = load_symbol(path, symbol);
+    const void *found = pm_load_symbol(path, symbol);
     if (!found) {
         /* The message is stored, so it must not tell where the program is installed. */
         const char *cause = dlerror();
@@ -51,16 +51,4 @@ const void *pm_module_symbol(const char *name, const char *symbol, GError **erro
                       last_slash ? last_slash + 1 : cause, cure_for(name).to_load);
     }
     return found;
-}
-
-bool pm_load_extensions(GError **error) {
-    const char *list = g_getenv("PORTMARK_EXTENSIONS");
-    g_auto(GStrv) paths = g_strsplit(list ? list : "", ":", -1);
-    for (char **path = paths; *path; path++) {
-        const PmWorkload *const *family = load_symbol(*path, "pm_family");
-        if (!family)
-            return pm_fail(error, PM_ERROR_USAGE, "PORTMARK_EXTENSIONS: %s", dlerror());
-        pm_workloads_register(family);
-    }
-    return true;
 }
