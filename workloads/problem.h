@@ -10,6 +10,19 @@ typedef enum { PM_NO_TYPE, PM_U8, PM_U16, PM_I32, PM_U32, PM_I64, PM_F32, PM_F64
 
 size_t pm_type_bytes(PmType type);
 
+/* An element of an array of PM_F64 or PM_F32. */
+static inline double pm_get_real(const void *reals, PmType real, size_t at) {
+    return real == PM_F64 ? ((const double *)reals)[at] : ((const float *)reals)[at];
+}
+
+static inline void pm_set_real(void *reals, PmType real, size_t at, double value) {
+    if (real == PM_F64)
+        ((double *)reals)[at] = value;
+    else
+        ((float *)reals)[at] = (float)value;
+}
+
+/* An element of an array of any type. */
 static inline double pm_element(PmType type, const void *values, size_t at) {
     switch (type) {
     case PM_U8:
@@ -22,10 +35,8 @@ static inline double pm_element(PmType type, const void *values, size_t at) {
         return ((const uint32_t *)values)[at];
     case PM_I64:
         return (double)((const int64_t *)values)[at];
-    case PM_F32:
-        return ((const float *)values)[at];
     default:
-        return ((const double *)values)[at];
+        return pm_get_real(values, type, at);
     }
 }
 

@@ -33,7 +33,7 @@ static double read_array(const PmProblem *problem, const PmArray *array, void *v
         if (array->type == PM_I32)
             ((int32_t *)values)[position_of(problem, array, i)] = (int32_t)value;
         else
-            pop_write(problem->state, values, position_of(problem, array, i), value);
+            pm_set_real(values, problem->real, position_of(problem, array, i), value);
         largest = MAX(largest, fabs(value));
     }
     g_assert_cmpstr(next, ==, "\n");

@@ -7,7 +7,7 @@
 #include "workloads/pop/ocean.h"
 
 static double expected(const PopModel *model, PopField field, size_t k, size_t column) {
-    return pop_read(model, model->fields[field]->expected, k * model->pitch + column);
+    return pm_get_real(model->fields[field]->expected, model->real, k * model->pitch + column);
 }
 
 static void has_land_shelves_and_basins(void) {

@@ -26,7 +26,7 @@ static const char *read_back(const char *path) {
     for (size_t row = 0; row < matrix.rows; row++)
         for (size_t at = matrix.indptr[row]; at < matrix.indptr[row + 1]; at++)
             g_string_append_printf(text, " %zu,%u=%g", row + 1, matrix.indices[at] + 1,
-                                   spmv_get(matrix.data, PM_F64, at));
+                                   pm_get_real(matrix.data, PM_F64, at));
     return until_test_ends(g_string_free(text, FALSE));
 }
 
@@ -154,7 +154,7 @@ static void test_shuffled(void) {
             if (dense[place] == 0)
                 continue;
             g_assert_cmpuint(matrix.indices[at], ==, place % COLUMNS);
-            g_assert_cmpfloat(spmv_get(matrix.data, PM_F64, at++), ==, dense[place]);
+            g_assert_cmpfloat(pm_get_real(matrix.data, PM_F64, at++), ==, dense[place]);
         }
     }
     text->str[text->len - 3] = 'x';

@@ -13,7 +13,7 @@ static uint64_t checksum(const SpmvMatrix *matrix) {
     uint64_t sum = pm_random(matrix->rows, matrix->columns);
     for (size_t row = 0; row < matrix->rows; row++)
         for (size_t at = matrix->indptr[row]; at < matrix->indptr[row + 1]; at++) {
-            const int64_t value = (int64_t)ldexp(spmv_get(matrix->data, matrix->real, at), 52);
+            const int64_t value = (int64_t)ldexp(pm_get_real(matrix->data, matrix->real, at), 52);
             sum = pm_random(pm_random(sum, row << 32 | matrix->indices[at]), (uint64_t)value);
         }
     return sum;
@@ -36,7 +36,7 @@ static void test_same_everywhere(void) {
 static bool holds(const SpmvMatrix *matrix, size_t row, size_t column, double value) {
     for (size_t at = matrix->indptr[row]; at < matrix->indptr[row + 1]; at++)
         if (matrix->indices[at] == column)
-            return spmv_get(matrix->data, matrix->real, at) == value;
+            return pm_get_real(matrix->data, matrix->real, at) == value;
     return false;
 }
 
@@ -48,8 +48,8 @@ static bool is_symmetric(const SpmvMatrix *matrix) {
             const size_t column = matrix->indices[at];
             g_assert_cmpuint(column, <, matrix->columns);
             g_assert_true(at == matrix->indptr[row] || matrix->indices[at - 1] < column);
-            symmetric =
-                symmetric && holds(matrix, column, row, spmv_get(matrix->data, matrix->real, at));
+            symmetric = symmetric &&
+                        holds(matrix, column, row, pm_get_real(matrix->data, matrix->real, at));
         }
     return symmetric;
 }

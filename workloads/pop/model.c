@@ -132,7 +132,7 @@ bool pop_describe(PmProblem *problem, PopKernel kernel, GError **error) {
         return false;
     problem->real = pm_precision(problem);
     model->kernel = kernel;
-    model->single = problem->real == PM_F32;
+    model->real = problem->real;
     model->columns = model->grid.nx * model->grid.ny;
     for (PopField field = 0; field < POP_FIELDS; field++)
         if (pop_set_has(info->operands | info->setup, field))

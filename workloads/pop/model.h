@@ -94,34 +94,22 @@ typedef struct {
     PopKernel kernel;
     PopGrid grid;
     size_t columns;
-    size_t pitch;                /* from one level of a field to the next */
-    bool single;                 /* the reals are floats */
+    size_t pitch; /* from one level of a field to the next */
+    PmType real;
     PmArray *fields[POP_FIELDS]; /* NULL for those that the kernel has no use for */
 } PopModel;
 
 bool pop_describe(PmProblem *problem, PopKernel kernel, GError **error);
 
-/* Element `at` of an array of the model's reals. */
-static inline double pop_read(const PopModel *model, const void *reals, size_t at) {
-    return model->single ? ((const float *)reals)[at] : ((const double *)reals)[at];
-}
-
-static inline void pop_write(const PopModel *model, void *reals, size_t at, double value) {
-    if (model->single)
-        ((float *)reals)[at] = (float)value;
-    else
-        ((double *)reals)[at] = value;
-}
-
 /* Of an input. */
 static inline double pop_get(const PopModel *model, PopField field, size_t at) {
-    return pop_read(model, model->fields[field]->data, at);
+    return pm_get_real(model->fields[field]->data, model->real, at);
 }
 
 /* Does nothing if the problem lacks the input. */
 static inline void pop_set(const PopModel *model, PopField field, size_t at, double value) {
     if (model->fields[field])
-        pop_write(model, model->fields[field]->data, at, value);
+        pm_set_real(model->fields[field]->data, model->real, at, value);
 }
 
 /* The wet layers of a column. */

@@ -190,5 +190,5 @@ void pop_reference(const PopModel *model) {
     for (PopField field = POP_FIRST_OUTPUT; field < POP_FIELDS; field++)
         if (model->fields[field])
             model->fields[field]->tolerance =
-                slack[field] * (model->single ? FLT_EPSILON : DBL_EPSILON);
+                slack[field] * (model->real == PM_F32 ? FLT_EPSILON : DBL_EPSILON);
 }

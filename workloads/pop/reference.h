@@ -21,13 +21,13 @@ typedef struct {
  * Rounding in a kernel can move the value by `slack` times the precision's epsilon. */
 static inline void pop_expect(PopAnswers *answers, PopField field, size_t at, double value,
                               double slack) {
-    pop_write(answers->model, answers->model->fields[field]->expected, at,
-              value == 0 ? POP_UNMASKED_ZERO : value);
+    pm_set_real(answers->model->fields[field]->expected, answers->model->real, at,
+                value == 0 ? POP_UNMASKED_ZERO : value);
     answers->slack[field] = MAX(answers->slack[field], slack);
 }
 
 static inline void pop_expect_zero(PopAnswers *answers, PopField field, size_t at) {
-    pop_write(answers->model, answers->model->fields[field]->expected, at, 0);
+    pm_set_real(answers->model->fields[field]->expected, answers->model->real, at, 0);
 }
 
 /* Whichever of state, buoydiff and ddmix the model has outputs for, in one column. */

@@ -62,7 +62,7 @@ void pop_derive(const PopModel *model) {
 static void write_entries(const PopModel *model, void *table, size_t first, const double *entries,
                           size_t count) {
     for (size_t entry = 0; entry < count; entry++)
-        pop_write(model, table, first + entry, entries[entry]);
+        pm_set_real(table, model->real, first + entry, entries[entry]);
 }
 
 static void write_seawater(const PopModel *model, void *table) {
@@ -99,13 +99,13 @@ static void write_diffusion(const PopModel *model, void *table) {
             [HDIFF_EAST] = scale * conductance(model, POP_LEN_E, POP_DIST_E, column),
             [HDIFF_WEST] = scale * conductance(model, POP_LEN_E, POP_DIST_E, block.at[1][0])};
         for (size_t plane = 0; plane < HDIFF_PLANES; plane++)
-            pop_write(model, table, plane * model->pitch + column, planes[plane]);
+            pm_set_real(table, model->real, plane * model->pitch + column, planes[plane]);
     }
 }
 
 static void write_advection(const PopModel *model, void *table) {
     for (size_t column = 0; column < model->columns; column++)
-        pop_write(model, table, column, (double)pop_layers(model, column));
+        pm_set_real(table, model->real, column, (double)pop_layers(model, column));
     for (size_t k = 0; k < model->grid.nz; k++) {
         const double h = pop_get(model, POP_DZ, k);
         const double entries[ADVT_ENTRIES] = {[ADVT_THICKNESS] = h,
@@ -144,7 +144,7 @@ void *pop_table_new(const PopModel *model, size_t *bytes, GError **error) {
     };
     const size_t reals = layouts[model->kernel].planes * model->pitch +
                          layouts[model->kernel].entries * model->grid.nz;
-    *bytes = reals * (model->single ? sizeof(float) : sizeof(double));
+    *bytes = reals * pm_type_bytes(model->real);
     void *table = pm_pages_alloc(*bytes, error);
     if (table && layouts[model->kernel].write)
         layouts[model->kernel].write(model, table);

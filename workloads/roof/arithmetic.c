@@ -23,10 +23,8 @@ static bool expect_counts(PmProblem *problem, GError **error G_GNUC_UNUSED) {
     void *end = problem->arrays[1].expected;
     const size_t iterations = iterations_of(problem);
     for (size_t i = 0; i < VALUES; i++)
-        if (problem->real == PM_F64)
-            ((double *)end)[i] = ((const double *)start)[i] + (double)iterations;
-        else
-            ((float *)end)[i] = ((const float *)start)[i] + (float)iterations;
+        pm_set_real(end, problem->real, i,
+                    pm_get_real(start, problem->real, i) + (double)iterations);
     return true;
 }
 

@@ -32,10 +32,8 @@ static void fill_array(const PmArray *array, uint64_t seed) {
             const uint32_t value = (uint32_t)(bits >> 32 * half);
             if (type == PM_U32)
                 ((uint32_t *)data)[2 * pair + half] = value;
-            else if (type == PM_F32)
-                ((float *)data)[2 * pair + half] = (float)(value >> 12);
             else
-                ((double *)data)[2 * pair + half] = value >> 12;
+                pm_set_real(data, type, 2 * pair + half, value >> 12);
         }
     }
 }

@@ -78,7 +78,7 @@ static void fill_rows(SpmvMatrix *matrix, size_t begin, size_t end, const uint32
             const size_t place =
                 symmetric && column > row ? column << 32 | row : row << 32 | column;
             matrix->indices[at] = (uint32_t)column;
-            spmv_put(matrix->data, matrix->real, at, 2 * pm_random_unit(VALUE_SEED, place) - 1);
+            pm_set_real(matrix->data, matrix->real, at, 2 * pm_random_unit(VALUE_SEED, place) - 1);
         }
 }
 

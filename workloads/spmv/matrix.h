@@ -21,18 +21,6 @@ static inline size_t spmv_row_length(const SpmvMatrix *matrix, size_t row) {
     return matrix->indptr[row + 1] - matrix->indptr[row];
 }
 
-/* An element of an array of PM_F64 or PM_F32. */
-static inline double spmv_get(const void *reals, PmType real, size_t at) {
-    return real == PM_F64 ? ((const double *)reals)[at] : ((const float *)reals)[at];
-}
-
-static inline void spmv_put(void *reals, PmType real, size_t at, double value) {
-    if (real == PM_F64)
-        ((double *)reals)[at] = value;
-    else
-        ((float *)reals)[at] = (float)value;
-}
-
 /* Given each row's length in indptr[row + 1]: turns them into starts, sets `entries`, and allocates
  * `indices` and `data`. */
 bool spmv_matrix_make_room(SpmvMatrix *matrix, GError **error);

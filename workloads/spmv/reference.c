@@ -32,8 +32,8 @@ void spmv_measure(const SpmvMatrix *matrix, PmValues *traits) {
 enum { SHORT_ROW = 64, DEVIATIONS = 8 };
 
 static double term(const SpmvMatrix *matrix, const void *x, size_t at) {
-    return spmv_get(matrix->data, matrix->real, at) *
-           spmv_get(x, matrix->real, matrix->indices[at]);
+    return pm_get_real(matrix->data, matrix->real, at) *
+           pm_get_real(x, matrix->real, matrix->indices[at]);
 }
 
 /* Compensated summation, whose error does not grow with the row. */
@@ -75,7 +75,7 @@ bool spmv_reference(const SpmvMatrix *matrix, const void *x, void *y, double *bo
 #pragma omp parallel for schedule(dynamic, 1024) reduction(min : overflowing)
     for (size_t row = 0; row < matrix->rows; row++) {
         double magnitude = 0;
-        spmv_put(y, matrix->real, row, row_sum(matrix, x, row, &magnitude));
+        pm_set_real(y, matrix->real, row, row_sum(matrix, x, row, &magnitude));
         const double rounding = unit * magnitude; /* three more: the reference's own */
         bounds[row] = summation_error(matrix, x, row, rounding) + 3 * rounding +
                       (double)spmv_row_length(matrix, row) * flushed;

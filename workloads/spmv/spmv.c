@@ -44,7 +44,7 @@ static bool fill(PmProblem *problem, G_GNUC_UNUSED GError **error) {
 #pragma omp parallel for
     for (size_t i = 0; i < x->shape[0]; i++) {
         const double sign = 1 - 2 * (double)(pm_random(SIGN_SEED, i) & 1);
-        spmv_put(x->data, x->type, i, sign * (0.5 + pm_random_unit(SIZE_SEED, i)));
+        pm_set_real(x->data, x->type, i, sign * (0.5 + pm_random_unit(SIZE_SEED, i)));
     }
     return true;
 }

@@ -64,14 +64,14 @@ static bool make_entries(PmJob *job, size_t slots, Fill fill, const void *layout
 
 static inline void put(const Array *array, size_t slot, size_t row, size_t column, double value) {
     if (array->part == VALUES)
-        spmv_put(array->to, array->matrix->real, slot, value);
+        pm_set_real(array->to, array->matrix->real, slot, value);
     else
         ((uint32_t *)array->to)[slot] = (uint32_t)(array->part == ROWS ? row : column);
 }
 
 static inline void put_entry(const Array *array, size_t slot, size_t row, size_t entry) {
     const SpmvMatrix *matrix = array->matrix;
-    put(array, slot, row, matrix->indices[entry], spmv_get(matrix->data, matrix->real, entry));
+    put(array, slot, row, matrix->indices[entry], pm_get_real(matrix->data, matrix->real, entry));
 }
 
 bool spmv_make_csr(PmJob *job, SpmvCsr *csr, GError **error) {

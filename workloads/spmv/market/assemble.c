@@ -159,7 +159,7 @@ static bool copy_bands(const Bands *bands, SpmvMatrix *matrix, GError **error) {
         const size_t end = matrix->indptr[first_row(bands, band + 1)];
         for (size_t at = matrix->indptr[first_row(bands, band)]; at < end; at++, entry++) {
             matrix->indices[at] = entry->column;
-            spmv_put(matrix->data, matrix->real, at, entry->value);
+            pm_set_real(matrix->data, matrix->real, at, entry->value);
             overflows |= fabs(entry->value) > largest;
         }
     }

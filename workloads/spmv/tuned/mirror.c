@@ -18,8 +18,8 @@ static bool has_transpose(const SpmvTiles *tiles, PmType real, size_t band, size
     bool equal = twin < tiles->starts[column + 1] && tiles->keys[twin] == band;
     for (size_t i = 0; equal && i < side; i++)
         for (size_t j = 0; j < side; j++)
-            equal &= spmv_get(tiles->values, real, (block * side + i) * side + j) ==
-                     spmv_get(tiles->values, real, (twin * side + j) * side + i);
+            equal &= pm_get_real(tiles->values, real, (block * side + i) * side + j) ==
+                     pm_get_real(tiles->values, real, (twin * side + j) * side + i);
     return equal;
 }
 

@@ -121,8 +121,8 @@ static void fill_panel(const SpmvMatrix *matrix, const Slices *slices, size_t in
                     (uint16_t)(matrix->indices[entry] - slice.base);
             else
                 ((uint32_t *)slices->columns)[place] = matrix->indices[entry];
-            spmv_put(slices->values, matrix->real, place,
-                     spmv_get(matrix->data, matrix->real, entry));
+            pm_set_real(slices->values, matrix->real, place,
+                        pm_get_real(matrix->data, matrix->real, entry));
         }
     }
 }

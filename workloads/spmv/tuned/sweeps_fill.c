@@ -109,7 +109,8 @@ static void fill_panel(const SpmvMatrix *matrix, const SpmvSweeps *sweeps, size_
         sweeps->words[place] = sweeps->entry_words[entry];
         if (place % SPMV_CHUNK == 0)
             sweeps->bases[place / SPMV_CHUNK] = matrix->indices[entry];
-        spmv_put(sweeps->values, matrix->real, place, spmv_get(matrix->data, matrix->real, entry));
+        pm_set_real(sweeps->values, matrix->real, place,
+                    pm_get_real(matrix->data, matrix->real, entry));
     }
 }
 

@@ -110,9 +110,9 @@ static void fill_row(const SpmvMatrix *matrix, const SpmvTiles *tiles, size_t ro
         while (tiles->keys[tile] != key)
             tile++;
         const size_t column_in_tile = shape.diagonal ? 0 : column - key * shape.width;
-        spmv_put(tiles->values, matrix->real,
-                 (tile * shape.width + column_in_tile) * shape.height + row_in_band,
-                 spmv_get(matrix->data, matrix->real, entry));
+        pm_set_real(tiles->values, matrix->real,
+                    (tile * shape.width + column_in_tile) * shape.height + row_in_band,
+                    pm_get_real(matrix->data, matrix->real, entry));
     }
 }
 
