@@ -44,3 +44,21 @@ static inline uint64_t pm_random(uint64_t seed, uint64_t index) {
 static inline double pm_random_unit(uint64_t seed, uint64_t index) {
     return (double)(pm_random(seed, index) >> 11) * 0x1p-53;
 }
+
+/* A number below `count` (at most 2^32), from the upper half of a random one. */
+static inline size_t pm_below(uint64_t random, size_t count) {
+    return (random >> 32) * count >> 32;
+}
+
+/* A stream that is read in order. */
+typedef struct {
+    uint64_t seed, draws;
+} PmRandom;
+
+static inline size_t pm_draw_below(PmRandom *random, size_t count) {
+    return pm_below(pm_random(random->seed, random->draws++), count);
+}
+
+static inline double pm_draw_unit(PmRandom *random) {
+    return pm_random_unit(random->seed, random->draws++);
+}

@@ -24,7 +24,7 @@ static void known_networks(void) {
         g_assert_cmpuint((size_t)network->most_paths, ==, row->most_paths);
         g_assert_cmpuint(ga_fitness(network, row->bound, genes), ==, row->probe);
         g_assert_cmpuint(ga_bound(network), ==, row->bound);
-        write_renumbered(network, "links", &(GaRandom){.seed = row->hops});
+        write_renumbered(network, "links", &(PmRandom){.seed = row->hops});
         g_assert_cmpuint(ga_bound(open_network("links")), ==, row->bound);
     }
 }
@@ -55,7 +55,7 @@ static size_t most_unavoidable(const GaNetwork *network) {
 }
 
 static void bounds_of_random_networks(void) {
-    GaRandom random = {.seed = 1};
+    PmRandom random = {.seed = 1};
     for (size_t i = 0; i < 100; i++) {
         write_random_network("links", 30, &random);
         const GaNetwork *network = open_network("links");

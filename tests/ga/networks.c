@@ -27,10 +27,10 @@ const GaNetwork *open_network(const char *name) {
     return until_test_ends(network);
 }
 
-void write_renumbered(const GaNetwork *network, const char *path, GaRandom *random) {
+void write_renumbered(const GaNetwork *network, const char *path, PmRandom *random) {
     size_t label[GA_MAX_NODES] = {0};
     for (size_t node = 0; node < network->nodes; node++) {
-        const size_t other = ga_below(random, node + 1);
+        const size_t other = pm_draw_below(random, node + 1);
         label[node] = label[other];
         label[other] = 10 + 3 * node;
     }
@@ -41,16 +41,16 @@ void write_renumbered(const GaNetwork *network, const char *path, GaRandom *rand
     g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
 }
 
-void write_random_network(const char *path, size_t most_nodes, GaRandom *random) {
-    const size_t nodes = 2 + ga_below(random, most_nodes - 1);
+void write_random_network(const char *path, size_t most_nodes, PmRandom *random) {
+    const size_t nodes = 2 + pm_draw_below(random, most_nodes - 1);
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t node = 1; node < nodes; node++)
-        g_string_append_printf(text, "%zu > %zu\n%zu > %zu\n", node, ga_below(random, node),
-                               ga_below(random, node), node);
-    for (size_t more = ga_below(random, 2 * nodes); more > 0; more--) {
-        const size_t from = ga_below(random, nodes);
+        g_string_append_printf(text, "%zu > %zu\n%zu > %zu\n", node, pm_draw_below(random, node),
+                               pm_draw_below(random, node), node);
+    for (size_t more = pm_draw_below(random, 2 * nodes); more > 0; more--) {
+        const size_t from = pm_draw_below(random, nodes);
         g_string_append_printf(text, "%zu %zu\n", from,
-                               (from + 1 + ga_below(random, nodes - 1)) % nodes);
+                               (from + 1 + pm_draw_below(random, nodes - 1)) % nodes);
     }
     g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
 }

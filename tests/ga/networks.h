@@ -17,7 +17,7 @@ extern const Known known[KNOWN];
 const GaNetwork *open_network(const char *name);
 
 /* Writes the network's channels to a file, with its nodes shuffled and labelled 10, 13, 16... */
-void write_renumbered(const GaNetwork *network, const char *path, GaRandom *random);
+void write_renumbered(const GaNetwork *network, const char *path, PmRandom *random);
 
 /* Writes a strongly connected network of 2 to `most_nodes` nodes, with some one-way links. */
-void write_random_network(const char *path, size_t most_nodes, GaRandom *random);
+void write_random_network(const char *path, size_t most_nodes, PmRandom *random);

@@ -50,7 +50,7 @@ static size_t steps_found(const char *name, const char *options) {
 
 static void reaches_the_bound_by_name_and_renumbered(void) {
     for (const Known *row = known; row->nodes <= 64; row++) {
-        write_renumbered(open_network(row->name), "links", &(GaRandom){.seed = row->hops});
+        write_renumbered(open_network(row->name), "links", &(PmRandom){.seed = row->hops});
         g_assert_cmpuint(steps_found(row->name, "--device cpu --generations 20000"), ==,
                          row->bound);
         g_assert_cmpuint(steps_found("links", "--device cpu --generations 20000"), ==, row->bound);
@@ -58,7 +58,7 @@ static void reaches_the_bound_by_name_and_renumbered(void) {
 }
 
 static void random_networks(void) {
-    GaRandom random = {.seed = 2};
+    PmRandom random = {.seed = 2};
     for (size_t i = 0; i < 20; i++) {
         write_random_network("links", 40, &random);
         g_assert_cmpuint(steps_found("links", "--device cpu --generations 100"), >, 0);

@@ -14,7 +14,7 @@ static const char *every_network(void) {
 
 static void fitness_on_the_cpu(void) {
     assert_all_ok("ga.fitness %s --set population=3 %s", every_network(), every_isa());
-    write_random_network("links", 40, &(GaRandom){.seed = 3});
+    write_random_network("links", 40, &(PmRandom){.seed = 3});
     assert_all_ok("ga.fitness --set network=links --set network=mesh:8x8 --set population=37"
                   " --set steps=1 --set steps=131 --set table=1 --set table=16MiB %s",
                   every_isa());

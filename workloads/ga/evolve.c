@@ -32,7 +32,7 @@ static bool describe(PmProblem *problem, GError **error) {
     evolve->generations = pm_values_count(problem->params, "generations");
     const GaRecipe recipe = {.steps = evolve->steps, .paths = PATHS};
     const GaPacking *packing = evolve->packing =
-        ga_packing_new(evolve->network, recipe, &(GaRandom){.seed = SEED});
+        ga_packing_new(evolve->network, recipe, &(PmRandom){.seed = SEED});
     const size_t items = packing->items->len;
     evolve->rules = ga_rules(packing, pm_divide_up(items, 4), SEED);
     pm_problem_add(problem,

@@ -56,8 +56,8 @@ static bool fill(PmProblem *problem, GError **error G_GNUC_UNUSED) {
     for (size_t i = 0; i < array->shape[0] * network->messages; i++) {
         const GaMessage message = ga_message(network, i % network->messages);
         const uint64_t random = pm_random(SEED, i);
-        const uint64_t paths = (uint64_t)network->paths[message.from][message.to];
-        genes[i] = (uint32_t)((random >> 32) * paths >> 32 << 16 | (uint32_t)random * steps >> 32);
+        const size_t paths = (size_t)network->paths[message.from][message.to];
+        genes[i] = (uint32_t)(pm_below(random, paths) << 16 | pm_below(random << 32, steps));
     }
     return true;
 }

@@ -2,8 +2,8 @@
  * a threshold, which falls to zero. */
 #include "workloads/ga/fitness/numbering.h"
 
+#include "core/numbers.h"
 #include "workloads/ga/fitness/forks.h"
-#include "workloads/ga/network/symmetry.h"
 
 enum {
     USERS_PER_CHANNEL = 64, /* paths of the sample, on average */
@@ -49,10 +49,10 @@ static int swap(const Sample *sample, size_t *channel_at, size_t one, size_t oth
 }
 
 static void draw_paths(const Sample *sample, const GaNetwork *network, uint32_t paths,
-                       GaRandom *random) {
+                       PmRandom *random) {
     for (uint32_t path = 0; path < paths; path++) {
-        const GaMessage message = ga_message(network, ga_below(random, network->messages));
-        const size_t rank = ga_below(random, (size_t)network->paths[message.from][message.to]);
+        const GaMessage message = ga_message(network, pm_draw_below(random, network->messages));
+        const size_t rank = pm_draw_below(random, (size_t)network->paths[message.from][message.to]);
         uint16_t channels[GA_MAX_NODES];
         for (size_t hop = ga_path(network, message, rank, channels); hop-- > 0;)
             g_array_append_val(sample->users[channels[hop]], path);
@@ -76,7 +76,7 @@ void ga_cluster_channels(GaNumbering *numbering, const GaNetwork *network) {
         g_ptr_array_add(users, g_array_new(false, false, sizeof(uint32_t)));
     const Sample sample = {row_words, word_bits, (GArray **)users->pdata, counts,
                            counts + paths * row_words};
-    GaRandom random = {0};
+    PmRandom random = {0};
     draw_paths(&sample, network, (uint32_t)paths, &random);
     for (size_t place = 0; place < places; place++)
         shift(&sample, channel_at[place] = place, place, 1);
@@ -84,7 +84,7 @@ void ga_cluster_channels(GaNumbering *numbering, const GaNetwork *network) {
         MIN(SWAPS_PER_CHOICE * network->channels * pm_divide_up(network->channels, word_bits),
             MOST_SWAPS);
     for (size_t left = swaps; left > 0; left--) {
-        const size_t one = ga_below(&random, places), other = ga_below(&random, places);
+        const size_t one = pm_draw_below(&random, places), other = pm_draw_below(&random, places);
         if (swap(&sample, channel_at, one, other) > (int)(FIRST_THRESHOLD * left / swaps))
             swap(&sample, channel_at, one, other);
     }

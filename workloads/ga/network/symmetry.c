@@ -9,7 +9,7 @@ typedef struct {
     const GaNetwork *network;
     const GaGroup *group;
     const size_t *remoteness; /* by node: its distances, summed; no automorphism changes that */
-    GaRandom *random;
+    PmRandom *random;
     size_t stride; /* if not 0, how far every node must move */
     size_t tries_left;
     size_t mapped;
@@ -58,7 +58,7 @@ static bool complete(Mapping *mapping) {
     const size_t nodes = mapping->network->nodes, mapped = mapping->mapped;
     if (mapped == nodes)
         return true;
-    const size_t node = next_node(mapping), start = ga_below(mapping->random, nodes);
+    const size_t node = next_node(mapping), start = pm_draw_below(mapping->random, nodes);
     for (size_t i = 0; i < nodes && mapping->tries_left > 0; i++) {
         if (map_orbit(mapping, node, (start + i) % nodes)) {
             mapping->tries_left--;
@@ -71,7 +71,7 @@ static bool complete(Mapping *mapping) {
     return false;
 }
 
-static bool draw_element(const GaGroup *group, const GaNetwork *network, GaRandom *random,
+static bool draw_element(const GaGroup *group, const GaNetwork *network, PmRandom *random,
                          size_t stride, uint8_t *element) {
     size_t remoteness[GA_MAX_NODES] = {0};
     for (size_t from = 0; from < network->nodes; from++)
@@ -134,12 +134,13 @@ bool ga_group_extend(GaGroup *group, const GaNetwork *network, const uint8_t *el
 
 /* Automorphisms that move all nodes equally far tend to commute with many others, so they are
  * tried first. */
-void ga_group_find(GaGroup *group, const GaNetwork *network, size_t order, GaRandom *random) {
+void ga_group_find(GaGroup *group, const GaNetwork *network, size_t order, PmRandom *random) {
     ga_group_reset(group);
     for (size_t misses = 0; misses < DRAWS_PER_ELEMENT && group->order < order; misses++) {
-        const size_t stride = misses < DRAWS_PER_ELEMENT * 2 / 3
-                                  ? network->distance[0][1 + ga_below(random, network->nodes - 1)]
-                                  : 0;
+        const size_t stride =
+            misses < DRAWS_PER_ELEMENT * 2 / 3
+                ? network->distance[0][1 + pm_draw_below(random, network->nodes - 1)]
+                : 0;
         uint8_t element[GA_MAX_NODES];
         if (draw_element(group, network, random, stride, element) &&
             ga_group_extend(group, network, element))

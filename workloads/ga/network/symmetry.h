@@ -4,15 +4,6 @@
 #include "core/numbers.h"
 #include "workloads/ga/network/network.h"
 
-/* Counter-based: the seed and the number of draws are all of its state. */
-typedef struct {
-    uint64_t seed, draws;
-} GaRandom;
-
-static inline size_t ga_below(GaRandom *random, size_t limit) {
-    return (pm_random(random->seed, random->draws++) >> 32) * limit >> 32;
-}
-
 /* Automorphisms that commute, and of which only the first, the identity, fixes any node. So the
  * group carries each channel and each message to `order` different ones. */
 typedef struct {
@@ -29,4 +20,4 @@ bool ga_group_extend(GaGroup *group, const GaNetwork *network, const uint8_t *el
 
 /* A random such group, which grows until it has `order` elements or a bounded search finds no more.
  */
-void ga_group_find(GaGroup *group, const GaNetwork *network, size_t order, GaRandom *random);
+void ga_group_find(GaGroup *group, const GaNetwork *network, size_t order, PmRandom *random);

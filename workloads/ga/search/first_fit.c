@@ -22,7 +22,7 @@ static bool fit_in_word(const uint16_t *routes, GaItem item, uint64_t *busy, uin
     return true;
 }
 
-GaSchedule *ga_first_fit(const GaNetwork *network, GaRandom *random) {
+GaSchedule *ga_first_fit(const GaNetwork *network, PmRandom *random) {
     g_autoptr(GaPacking) packing =
         ga_packing_new(network, (GaRecipe){.steps = 1, .paths = PATHS}, random);
     g_autofree uint32_t *genes = g_new(uint32_t, packing->items->len);

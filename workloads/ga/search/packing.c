@@ -10,7 +10,7 @@ enum { TRIES_WITH_SYMMETRY = 16 };
 typedef struct {
     const GaNetwork *network;
     GaRecipe recipe;
-    GaRandom *random;
+    PmRandom *random;
     uint16_t link[GA_MAX_NODES * GA_MAX_NODES]; /* by channel */
     size_t links, walks;
     uint16_t paths[GA_MAX_PATHS * GA_MAX_NODES];   /* of one message */
@@ -48,7 +48,7 @@ static bool walk(Walker *walker, GaMessage message, bool winding, uint16_t *path
             const bool straight =
                 !winding && hop > 0 &&
                 network->paths[network->from[path[hop - 1]]][network->to[channel]] == 1;
-            const size_t merit = 1 + ga_below(walker->random, 1024) + (straight ? 1024 : 0);
+            const size_t merit = 1 + pm_draw_below(walker->random, 1024) + (straight ? 1024 : 0);
             if (merit > best) {
                 best = merit;
                 path[hop] = (uint16_t)channel;
@@ -114,7 +114,7 @@ static void choose_tiles(GaGroup *tiles, Walker *walker, const GaGroup *symmetry
     for (size_t misses = 0; misses < MISSES_FOR_TILES && tiles->order < symmetry->order; misses++) {
         const size_t order = tiles->order;
         if (!ga_group_extend(tiles, walker->network,
-                             symmetry->image[ga_below(walker->random, symmetry->order)]))
+                             symmetry->image[pm_draw_below(walker->random, symmetry->order)]))
             continue;
         number_links(walker, tiles);
         if (all_have_paths(walker, messages))
@@ -177,7 +177,7 @@ static GaPacking *try_packing(Walker *walker, const GaGroup *symmetry) {
     return g_steal_pointer(&packing);
 }
 
-GaPacking *ga_packing_new(const GaNetwork *network, GaRecipe recipe, GaRandom *random) {
+GaPacking *ga_packing_new(const GaNetwork *network, GaRecipe recipe, PmRandom *random) {
     g_autofree Walker *walker = g_new0(Walker, 1);
     walker->network = network;
     walker->recipe = recipe;

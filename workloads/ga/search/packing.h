@@ -34,7 +34,7 @@ typedef struct {
 enum { GA_MAX_PATHS = 16 };
 
 /* Borrows the network. */
-GaPacking *ga_packing_new(const GaNetwork *network, GaRecipe recipe, GaRandom *random);
+GaPacking *ga_packing_new(const GaNetwork *network, GaRecipe recipe, PmRandom *random);
 void ga_packing_free(GaPacking *packing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GaPacking, ga_packing_free)
 
@@ -42,4 +42,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GaPacking, ga_packing_free)
 GaSchedule *ga_packing_unfold(const GaPacking *packing, const uint32_t *genes, size_t steps);
 
 /* A valid schedule, at once and on the host: each message in the first step that has room. */
-GaSchedule *ga_first_fit(const GaNetwork *network, GaRandom *random);
+GaSchedule *ga_first_fit(const GaNetwork *network, PmRandom *random);

@@ -34,7 +34,7 @@ typedef struct {
 struct GaSearch {
     const GaNetwork *network;
     size_t goal;
-    GaRandom random;
+    PmRandom random;
     GaSchedule *best;
     GaBreeder *breeders;
     size_t breeder_count;
@@ -116,14 +116,14 @@ static size_t draw_steps(GaSearch *search, const Track *track) {
     if (track == &search->tracks[DESCENT])
         return search->best->steps - 1;
     const size_t nodes = search->network->nodes;
-    size_t shifts = 1 + ga_below(&search->random, nodes / 4 + 1);
+    size_t shifts = 1 + pm_draw_below(&search->random, nodes / 4 + 1);
     while (nodes % shifts || pm_round_up(search->goal, shifts) >= search->best->steps)
         shifts--;
-    return ga_below(&search->random, 2) ? search->goal : pm_round_up(search->goal, shifts);
+    return pm_draw_below(&search->random, 2) ? search->goal : pm_round_up(search->goal, shifts);
 }
 
 static bool begin_attempt(GaSearch *search, Track *track, GError **error) {
-    GaRandom *random = &search->random;
+    PmRandom *random = &search->random;
     const size_t steps = draw_steps(search, track);
     GaPacking *packing = draw_packing(search, track, steps);
     *track = (Track){packing,
@@ -137,9 +137,9 @@ static bool begin_attempt(GaSearch *search, Track *track, GError **error) {
     const size_t moves =
         MIN(MAX(packing->items->len / 2, LEAST_MOVES), MOST_WORK / work / effort + 1);
     track->generation_work = moves * work;
-    GaRules rules = ga_rules(packing, moves, (uint32_t)ga_below(random, UINT32_MAX));
+    GaRules rules = ga_rules(packing, moves, (uint32_t)pm_draw_below(random, UINT32_MAX));
     /* Where no cell is to spare, it pays to complete one step after another. */
-    if (packing->volume == packing->links * track->steps && ga_below(random, 3))
+    if (packing->volume == packing->links * track->steps && pm_draw_below(random, 3))
         rules.guard = GUARD;
     track->evolution = ga_evolution_new(search->breeders, search->breeder_count, packing, rules,
                                         track->steps, error);

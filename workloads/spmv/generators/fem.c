@@ -29,7 +29,7 @@ static uint32_t *cell_starts(const SpmvShape *shape) {
 
 static uint32_t nodes_in(size_t cell) {
     const size_t choices = MOST_IN_CELL - FEWEST_IN_CELL + 1;
-    return FEWEST_IN_CELL + (uint32_t)spmv_below(pm_random(COUNT_SEED, cell), choices);
+    return FEWEST_IN_CELL + (uint32_t)pm_below(pm_random(COUNT_SEED, cell), choices);
 }
 
 static void place_nodes(const SpmvShape *shape, size_t cells) {

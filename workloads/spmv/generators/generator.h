@@ -47,11 +47,6 @@ typedef struct {
 extern const SpmvGenerator spmv_grid7, spmv_grid27, spmv_fem, spmv_road;
 extern const SpmvGenerator spmv_circuit, spmv_uniform, spmv_powerlaw, spmv_lp;
 
-/* A number below `count` (at most 2^32), from the upper half of a random one. */
-static inline size_t spmv_below(uint64_t random, size_t count) {
-    return (random >> 32) * count >> 32;
-}
-
 /* `standard` times `scale`, and at least `least`. */
 static inline size_t spmv_scaled(size_t standard, double scale, size_t least) {
     const size_t count = (size_t)llround((double)standard * scale);

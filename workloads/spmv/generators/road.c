@@ -29,7 +29,7 @@ static bool on_map(const SpmvShape *shape, Point point) {
 
 /* The road that keeps a junction from being isolated. */
 static size_t chosen_direction(const SpmvShape *shape, Point point) {
-    size_t direction = spmv_below(pm_random(CHOICE_SEED, point.y << 32 | point.x), DIRECTIONS);
+    size_t direction = pm_below(pm_random(CHOICE_SEED, point.y << 32 | point.x), DIRECTIONS);
     while (!on_map(shape, step(point, direction)))
         direction = (direction + 1) % DIRECTIONS;
     return direction;
@@ -59,7 +59,7 @@ static void add_junction(const SpmvShape *shape, Point from, SpmvRows *rows) {
         if (!on_map(shape, to))
             continue;
         const uint64_t middle = (from.y + to.y) << 32 | (from.x + to.x);
-        const bool extra = spmv_below(pm_random(ROAD_SEED, middle), 1000) < ROADS_PER_THOUSAND;
+        const bool extra = pm_below(pm_random(ROAD_SEED, middle), 1000) < ROADS_PER_THOUSAND;
         const bool theirs = chosen_direction(shape, to) == (direction + 3) % DIRECTIONS;
         roads |= (unsigned)(extra | theirs | (direction == chosen)) << direction;
     }

@@ -3,25 +3,13 @@
 
 enum { CIRCUIT_SEED = 30, HUB_SEED, UNIFORM_SEED, POWERLAW_SEED, LP_SEED };
 
-typedef struct {
-    uint64_t seed, next;
-} Stream;
-
-static Stream row_stream(uint64_t seed, size_t row) {
-    return (Stream){seed, (uint64_t)row << 32};
+static PmRandom row_stream(uint64_t seed, size_t row) {
+    return (PmRandom){seed, (uint64_t)row << 32};
 }
 
-static size_t draw_below(Stream *stream, size_t count) {
-    return spmv_below(pm_random(stream->seed, stream->next++), count);
-}
-
-static double draw_unit(Stream *stream) {
-    return pm_random_unit(stream->seed, stream->next++);
-}
-
-static void add_anywhere(const SpmvShape *shape, Stream *stream, size_t count, SpmvRows *rows) {
+static void add_anywhere(const SpmvShape *shape, PmRandom *stream, size_t count, SpmvRows *rows) {
     for (size_t i = 0; i < count; i++)
-        spmv_add_column(rows, draw_below(stream, shape->columns));
+        spmv_add_column(rows, pm_draw_below(stream, shape->columns));
 }
 
 /* A hub, such as a supply rail, touches one node in HUB_SHARE. */
@@ -35,20 +23,20 @@ static SpmvShape circuit_shape(double scale) {
 /* One in each twentieth of the nodes. */
 static size_t hub_node(const SpmvShape *shape, size_t hub) {
     const size_t span = shape->rows / HUBS;
-    return hub * span + spmv_below(pm_random(HUB_SEED, hub), span);
+    return hub * span + pm_below(pm_random(HUB_SEED, hub), span);
 }
 
 static void circuit_row(const SpmvShape *shape, size_t row, SpmvRows *rows) {
-    Stream stream = row_stream(CIRCUIT_SEED, row);
+    PmRandom stream = row_stream(CIRCUIT_SEED, row);
     const size_t low = row - MIN(row, NEARBY), high = MIN(row + NEARBY + 1, shape->columns);
     spmv_add_column(rows, row);
-    const size_t wires = FEWEST_WIRES + draw_below(&stream, MOST_WIRES - FEWEST_WIRES + 1);
+    const size_t wires = FEWEST_WIRES + pm_draw_below(&stream, MOST_WIRES - FEWEST_WIRES + 1);
     for (size_t i = 0; i < wires; i++) {
-        const bool nearby = draw_below(&stream, 2);
+        const bool nearby = pm_draw_below(&stream, 2);
         spmv_add_column(rows, (nearby ? low : 0) +
-                                  draw_below(&stream, nearby ? high - low : shape->columns));
+                                  pm_draw_below(&stream, nearby ? high - low : shape->columns));
     }
-    const size_t hub = draw_below(&stream, HUB_SHARE);
+    const size_t hub = pm_draw_below(&stream, HUB_SHARE);
     if (hub < HUBS)
         spmv_add_column(rows, hub_node(shape, hub));
     if (row == hub_node(shape, row / (shape->rows / HUBS)))
@@ -64,7 +52,7 @@ static SpmvShape uniform_shape(double scale) {
 }
 
 static void uniform_row(const SpmvShape *shape, size_t row, SpmvRows *rows) {
-    Stream stream = row_stream(UNIFORM_SEED, row);
+    PmRandom stream = row_stream(UNIFORM_SEED, row);
     while (rows->count < UNIFORM_LENGTH) {
         add_anywhere(shape, &stream, 1, rows);
         const size_t last = rows->count - 1;
@@ -88,10 +76,10 @@ static bool within_law(size_t length, double u) {
 }
 
 static void powerlaw_row(const SpmvShape *shape, size_t row, SpmvRows *rows) {
-    Stream stream = row_stream(POWERLAW_SEED, row);
-    const double u = draw_unit(&stream);
+    PmRandom stream = row_stream(POWERLAW_SEED, row);
+    const double u = pm_draw_unit(&stream);
     for (size_t length = 1; length <= shape->longest && within_law(length, u); length++) {
-        const double v = draw_unit(&stream);
+        const double v = pm_draw_unit(&stream);
         spmv_add_column(rows, (size_t)(v * v * v * (double)shape->columns));
     }
     spmv_end_row(rows);
@@ -106,14 +94,14 @@ static SpmvShape lp_shape(double scale) {
 }
 
 static void lp_row(const SpmvShape *shape, size_t row, SpmvRows *rows) {
-    Stream stream = row_stream(LP_SEED, row);
-    const double u = draw_unit(&stream), v = draw_unit(&stream);
+    PmRandom stream = row_stream(LP_SEED, row);
+    const double u = pm_draw_unit(&stream), v = pm_draw_unit(&stream);
     const double root = u * v * v * v; /* its square has the mean 1/21 */
     const size_t length = SHORTEST_CONSTRAINT +
                           (size_t)(root * root * (double)(shape->longest - SHORTEST_CONSTRAINT));
     while (rows->count < length) {
-        const size_t run = 1 + draw_below(&stream, LONGEST_RUN);
-        const size_t start = draw_below(&stream, shape->columns - run + 1);
+        const size_t run = 1 + pm_draw_below(&stream, LONGEST_RUN);
+        const size_t start = pm_draw_below(&stream, shape->columns - run + 1);
         for (size_t i = 0; i < run && rows->count < length; i++)
             spmv_add_column(rows, start + i);
     }
