@@ -64,6 +64,17 @@ static inline void pm_stream_fence(void) {
 #endif
 }
 
+/* Makes the call on every thread, or on this one alone. OpenMP's `if` would still set up a team,
+ * which takes as long as a small job. */
+#define PM_ON_THREADS(worthwhile, call)                                                            \
+    do {                                                                                           \
+        if (worthwhile) {                                                                          \
+            _Pragma("omp parallel") call;                                                          \
+        } else {                                                                                   \
+            call;                                                                                  \
+        }                                                                                          \
+    } while (0)
+
 typedef struct {
     size_t begin, end;
 } PmRange;

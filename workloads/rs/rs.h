@@ -1,8 +1,7 @@
 /* Between the files of the Reed-Solomon workloads. */
 #pragma once
 
-#include <omp.h>
-
+#include "workloads/isa.h"
 #include "workloads/rs/code.h"
 #include "workloads/workload.h"
 
@@ -22,10 +21,6 @@ extern const PmVariant rs_plain, rs_tuned_kernel, rs_tuned_cpu;
  * waking the others would take longer than the work. */
 static inline void rs_on_threads(const RsCode *code, size_t columns, void (*share)(const void *),
                                  const void *work) {
-    if (columns * code->k * code->n < 512 * PM_KIB || omp_get_max_threads() == 1) {
-        share(work);
-        return;
-    }
-#pragma omp parallel
-    share(work);
+    PM_ON_THREADS(columns * code->k * code->n >= 512 * PM_KIB && omp_get_max_threads() > 1,
+                  share(work));
 }

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "workloads/isa.h"
+#include "workloads/problem.h"
 
 #if defined(__aarch64__)
 #include <arm_neon.h>
@@ -166,7 +167,7 @@ static void multiply_block(const RsProduct *product, PmRange columns, PmBytes *p
 
 PM_ISA_DEFINE(rs_multiply_share, const void *work) {
     const RsProduct *product = work;
-    const PmRange share = pm_thread_share(product->columns, 256);
+    const PmRange share = pm_thread_share(product->columns, PM_ROW_ALIGNMENT);
     PmBytes partial[MOST_ROWS * RS_LARGEST_BLOCK / PM_VECTOR_BYTES];
     for (size_t at = share.begin; at < share.end; at += product->block)
         multiply_block(product, (PmRange){at, MIN(at + product->block, share.end)}, partial);

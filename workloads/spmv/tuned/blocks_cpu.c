@@ -108,5 +108,5 @@ KERNEL(spmv_blocks)
  const uint *borders, const uint *starts, const void *columns, const real *values) {
     const Part whole = {x, values, y, starts, columns, 0, bands};
     const Form form = {side, narrow, mirrored};
-    ON_THREADS(starts[bands] > FEW_VALUES / side, multiply_parts(whole, form, borders, parts));
+    PM_ON_THREADS(starts[bands] > FEW_VALUES / side, multiply_parts(whole, form, borders, parts));
 }

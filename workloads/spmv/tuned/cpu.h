@@ -12,17 +12,6 @@ enum {
     PREFETCH_BYTES = 2048,
 };
 
-/* Makes the call on every thread, or on this one alone. OpenMP's `if` would still set up a team,
- * which takes as long as a small product. */
-#define ON_THREADS(worthwhile, call)                                                               \
-    do {                                                                                           \
-        if (worthwhile) {                                                                          \
-            _Pragma("omp parallel") call;                                                          \
-        } else {                                                                                   \
-            call;                                                                                  \
-        }                                                                                          \
-    } while (0)
-
 typedef PM_VECTOR(real) Reals;
 enum { LANES = sizeof(Reals) / sizeof(real) };
 

@@ -41,6 +41,6 @@ static void multiply(const real *restrict x, real *restrict y, uint rows, uint c
 KERNEL(spmv_diagonals)
 (const real *x, real *y, uint rows, uint columns, const uint *starts, const uint *keys,
  const real *values) {
-    ON_THREADS(starts[pm_divide_up(rows, SPMV_BAND)] > 4 * FEW_VALUES / SPMV_BAND,
-               multiply(x, y, rows, columns, starts, keys, values));
+    PM_ON_THREADS(starts[pm_divide_up(rows, SPMV_BAND)] > 4 * FEW_VALUES / SPMV_BAND,
+                  multiply(x, y, rows, columns, starts, keys, values));
 }

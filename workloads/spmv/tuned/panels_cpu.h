@@ -37,6 +37,6 @@ static inline void multiply_share(SPMV_PANEL_PARAMETERS, SumPanel *sum_panel, co
 }
 
 static inline void multiply_panels(SPMV_PANEL_PARAMETERS, SumPanel *sum_panel, const void *layout) {
-    ON_THREADS(middles[count] > FEW_VALUES,
-               multiply_share(SPMV_PANEL_ARGUMENTS, sum_panel, layout));
+    PM_ON_THREADS(middles[count] > FEW_VALUES,
+                  multiply_share(SPMV_PANEL_ARGUMENTS, sum_panel, layout));
 }
