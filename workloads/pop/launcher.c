@@ -1,7 +1,7 @@
 #include "workloads/pop/launcher.h"
 
 #include "core/pages.h"
-#include "workloads/pop/setup.h"
+#include "workloads/pop/table.h"
 
 enum {
     MAX_COLUMNS = 1 << 29, /* kernels number columns in 32 bits */

@@ -5,7 +5,3 @@
 
 /* Writes the inputs that follow from others: the levels' pressure, and the barotropic weights. */
 void pop_derive(const PopModel *model);
-
-/* The `table` of the model's kernels (kernels/tables.cl), in its precision. Free it with
- * pm_pages_free. NULL and a skip error if the host lacks the memory. */
-void *pop_table_new(const PopModel *model, size_t *bytes, GError **error);

@@ -1,5 +1,6 @@
 #include "core/pages.h"
 #include "workloads/spmv/generators/generator.h"
+#include "workloads/spmv/sort.h"
 
 static const SpmvGenerator *const generators[] = {
     &spmv_grid7,   &spmv_grid27,  &spmv_fem,      &spmv_road,

@@ -1,10 +1,8 @@
 #include "workloads/spmv/matrix.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "core/pages.h"
-
-enum { FEW_KEYS = 48, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 bool spmv_matrix_make_room(SpmvMatrix *matrix, GError **error) {
     for (size_t row = 0; row < matrix->rows; row++)
@@ -25,40 +23,27 @@ void spmv_matrix_clear(SpmvMatrix *matrix) {
     g_clear_pointer(&matrix->data, pm_pages_free);
 }
 
-static void sort_by_insertion(uint64_t *keys, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        const uint64_t key = keys[i];
-        size_t place = i;
-        for (; place > 0 && keys[place - 1] >> 32 > key >> 32; place--)
-            keys[place] = keys[place - 1];
-        keys[place] = key;
+void spmv_measure(const SpmvMatrix *matrix, PmValues *traits) {
+    size_t longest = 0, bandwidth = 0, squares = 0;
+#pragma omp parallel for reduction(max : longest, bandwidth) reduction(+ : squares)
+    for (size_t row = 0; row < matrix->rows; row++) {
+        const size_t length = spmv_row_length(matrix, row);
+        if (length == 0)
+            continue;
+        const uint32_t *columns = matrix->indices + matrix->indptr[row];
+        const size_t below = row - MIN(columns[0], row),
+                     above = MAX(columns[length - 1], row) - row;
+        bandwidth = MAX(bandwidth, MAX(below, above));
+        longest = MAX(longest, length);
+        squares += length * length;
     }
-}
-
-static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift) {
-    uint32_t next[DIGITS + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        next[(from[i] >> shift) % DIGITS + 1]++;
-    for (size_t digit = 1; digit < DIGITS; digit++)
-        next[digit] += next[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        to[next[(from[i] >> shift) % DIGITS]++] = from[i];
-}
-
-void spmv_sort(uint64_t *keys, uint64_t *spare, size_t count) {
-    if (count <= FEW_KEYS) {
-        sort_by_insertion(keys, count);
-        return;
-    }
-    uint64_t differing = 0;
-    for (size_t i = 1; i < count; i++)
-        differing |= keys[i] ^ keys[0];
-    uint64_t *sorted = keys;
-    for (unsigned shift = 32; shift < 64 && differing >> shift; shift += DIGIT_BITS) {
-        uint64_t *to = sorted == keys ? spare : keys;
-        sort_by_digit(sorted, to, count, shift);
-        sorted = to;
-    }
-    if (sorted != keys)
-        memcpy(keys, sorted, count * sizeof *keys);
+    const double rows = (double)matrix->rows, mean = (double)matrix->entries / rows;
+    pm_values_set_count(traits, "rows", matrix->rows);
+    pm_values_set_count(traits, "columns", matrix->columns);
+    pm_values_set_count(traits, "entries", matrix->entries);
+    pm_values_set_real(traits, "mean_row", mean);
+    pm_values_set_count(traits, "max_row", longest);
+    pm_values_set_real(traits, "stddev_row", sqrt(fmax((double)squares / rows - mean * mean, 0)));
+    pm_values_set_count(traits, "bandwidth", bandwidth);
+    pm_values_set_real(traits, "ell_padding", longest ? (double)longest / mean : 1);
 }

@@ -28,5 +28,5 @@ bool spmv_matrix_make_room(SpmvMatrix *matrix, GError **error);
 void spmv_matrix_clear(SpmvMatrix *matrix);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SpmvMatrix, spmv_matrix_clear)
 
-/* Sorts by the upper 32 bits; equal ones keep their order. `spare` has room for as many. */
-void spmv_sort(uint64_t *keys, uint64_t *spare, size_t count);
+/* Sets rows, columns, entries, mean_row, max_row, stddev_row, bandwidth and ell_padding. */
+void spmv_measure(const SpmvMatrix *matrix, PmValues *traits);

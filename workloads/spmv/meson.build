@@ -1,5 +1,5 @@
 sources += files(
-  'collection.c', 'generate.c', 'matrix.c', 'reference.c', 'source.c', 'spmv.c',
+  'collection.c', 'generate.c', 'matrix.c', 'reference.c', 'sort.c', 'source.c', 'spmv.c',
   'formats/csr.c', 'formats/hybrid.c', 'formats/layouts.c', 'formats/product.c', 'formats/sell.c',
   'generators/fem.c', 'generators/grids.c', 'generators/road.c', 'generators/scattered.c',
   'market/assemble.c', 'market/decimal.c', 'market/entries.c', 'market/header.c',

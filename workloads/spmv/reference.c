@@ -3,31 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-void spmv_measure(const SpmvMatrix *matrix, PmValues *traits) {
-    size_t longest = 0, bandwidth = 0, squares = 0;
-#pragma omp parallel for reduction(max : longest, bandwidth) reduction(+ : squares)
-    for (size_t row = 0; row < matrix->rows; row++) {
-        const size_t length = spmv_row_length(matrix, row);
-        if (length == 0)
-            continue;
-        const uint32_t *columns = matrix->indices + matrix->indptr[row];
-        const size_t below = row - MIN(columns[0], row),
-                     above = MAX(columns[length - 1], row) - row;
-        bandwidth = MAX(bandwidth, MAX(below, above));
-        longest = MAX(longest, length);
-        squares += length * length;
-    }
-    const double rows = (double)matrix->rows, mean = (double)matrix->entries / rows;
-    pm_values_set_count(traits, "rows", matrix->rows);
-    pm_values_set_count(traits, "columns", matrix->columns);
-    pm_values_set_count(traits, "entries", matrix->entries);
-    pm_values_set_real(traits, "mean_row", mean);
-    pm_values_set_count(traits, "max_row", longest);
-    pm_values_set_real(traits, "stddev_row", sqrt(fmax((double)squares / rows - mean * mean, 0)));
-    pm_values_set_count(traits, "bandwidth", bandwidth);
-    pm_values_set_real(traits, "ell_padding", longest ? (double)longest / mean : 1);
-}
-
 /* Up to this length the worst case is the tighter bound. */
 enum { SHORT_ROW = 64, DEVIATIONS = 8 };
 

@@ -2,6 +2,7 @@
  * length. Long rows are first cut into pieces, so that none holds up a whole slice. */
 #include "core/pages.h"
 #include "workloads/spmv/formats/product.h"
+#include "workloads/spmv/sort.h"
 
 /* A row beyond LONGEST_PIECE is cut into pieces of CUT_PIECE. */
 enum { LONGEST_PIECE = 128, CUT_PIECE = 64 };

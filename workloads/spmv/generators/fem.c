@@ -1,6 +1,7 @@
 /* An irregular 3-D mesh. Nodes lie at random in the cells of a cube, 3 to 7 in each, and are
  * numbered cell by cell. Each is joined to its 12 nearest, and to others within a fixed reach. */
 #include "workloads/spmv/generators/generator.h"
+#include "workloads/spmv/sort.h"
 
 enum {
     COUNT_SEED = 10,

@@ -7,6 +7,7 @@
 
 #include "core/pages.h"
 #include "workloads/spmv/market/stages.h"
+#include "workloads/spmv/sort.h"
 
 enum { BANDS = 1024, PARTS = 64 };
 /* In an entry's row: the file gave its mirror image. */

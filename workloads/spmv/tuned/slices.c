@@ -1,6 +1,7 @@
 /* Slices, for matrices whose neighbouring rows use neighbouring parts of x. A panel's slots are
  * sorted by their number of entries, so that those summed side by side need little padding. */
 #include "core/pages.h"
+#include "workloads/spmv/sort.h"
 #include "workloads/spmv/tuned/panels.h"
 
 enum { GROUP = 256, BATCH = 4, CPU_SLOTS = 2048, GROUPS_PER_UNIT = 8, NO_SLOT = UINT16_MAX };

@@ -2,6 +2,7 @@
  * room and, if steps are exclusive, comes after its slot's latest. */
 #include "core/numbers.h"
 #include "core/pages.h"
+#include "workloads/spmv/sort.h"
 #include "workloads/spmv/tuned/sweeps.h"
 
 typedef struct {
