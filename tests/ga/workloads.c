@@ -122,6 +122,22 @@ static void check_finds_a_wrong_evolution(void) {
     pm_load_free(problem);
 }
 
+/* It would take 4 TB. */
+static void a_replay_too_large_is_skipped(void) {
+    g_autoptr(PmValues) params = pm_values_new();
+    pm_values_set_text(params, "network", "hypercube:256");
+    pm_values_set_count(params, "steps", 128);
+    pm_values_set_count(params, "population", 1 << 22);
+    pm_values_set_count(params, "generations", 1 << 20);
+    PmProblem *problem = pm_problem_new(&ga_evolve_workload, params);
+    g_autoptr(GError) error = NULL;
+    g_assert_true(ga_evolve_workload.describe(problem, NULL));
+    g_assert_false(ga_evolve_workload.reference(problem, &error));
+    g_assert_error(error, PM_ERROR, PM_ERROR_SKIP);
+    assert_contains(error->message, "replay");
+    pm_load_free(problem);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     test_add("/ga/fitness/cpu", fitness_on_the_cpu);
@@ -132,5 +148,6 @@ int main(int argc, char **argv) {
     test_add("/ga/evolve/cuda", evolution_on_cuda);
     test_add("/ga/evolve/bad-sets", sets_need_a_variant_for_them);
     test_add("/ga/evolve/check", check_finds_a_wrong_evolution);
+    test_add("/ga/evolve/large-replay", a_replay_too_large_is_skipped);
     return g_test_run();
 }

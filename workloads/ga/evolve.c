@@ -42,10 +42,10 @@ static bool describe(PmProblem *problem, GError **error) {
     return true;
 }
 
-static bool reference(PmProblem *problem, GError **error G_GNUC_UNUSED) {
+static bool reference(PmProblem *problem, GError **error) {
     GaEvolveProblem *evolve = problem->state;
-    evolve->replayed = ga_replay(evolve);
-    return true;
+    evolve->replayed = ga_replay(evolve, error);
+    return evolve->replayed != NULL;
 }
 
 static bool rescore(const GaEvolveProblem *evolve, const uint32_t *genes, const uint32_t *fitness,

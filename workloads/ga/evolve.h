@@ -12,5 +12,6 @@ typedef struct {
     uint32_t *replayed; /* the last generation's first deme */
 } GaEvolveProblem;
 
-/* The rows of the first deme after all generations, bred on the host from its ancestors alone. */
-uint32_t *ga_replay(const GaEvolveProblem *evolve);
+/* The rows of the first deme after all generations, bred on the host from its ancestors alone.
+ * NULL and a skip error if the host lacks the memory. */
+uint32_t *ga_replay(const GaEvolveProblem *evolve, GError **error);
