@@ -40,7 +40,7 @@ static const GpuTuning gpu_tunings[POP_KERNELS] = {
     [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, {128, ALL, 0, 2, 2}, {64, ALL, 0, 2, 2}},
     [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 1, 1}, {64, ALL, 0, 4, 0}},
     [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 2, 0}, {64, ALL, 0, 4, 0}},
-    [POP_HDIFFT] = {{POP_FOLDER "gpu_lateral.cl"}, {256, ALL, 4, 1, 2}, {256, 16, 4, 2, 2}},
+    [POP_HDIFFT] = {{POP_FOLDER "gpu_lateral.cl"}, {384, ALL, 6, 1, 2}, {256, 16, 4, 2, 2}},
     [POP_ADVT] = {{POP_FOLDER "gpu_lateral.cl"}, {128, 0, 4, 1, 2}, {128, 0, 4, 1, 2}},
     [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, {64, 0, 0, 7, 0}, {64, 0, 0, 14, 0}},
     [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, {256, 0, 4, 1, 0}, {128, 0, 2, 1, 0}},
@@ -144,18 +144,6 @@ static size_t levels_for_gpu(const PmJob *job, size_t most) {
     return MIN(MAX(pm_divide_up(model->grid.nz, parts), FEWEST_LEVELS), most);
 }
 
-/* advt cannot cut its columns. Where they are too few to fill the GPU, each loads more at once. */
-static GpuKnobs preset_of(const PmJob *job) {
-    enum { FEW_PER_UNIT = 256 };
-    static const GpuKnobs narrow_advt = {64, 0, 2, 2, 4};
-    const PopModel *model = job->problem->state;
-    const GpuTuning *tuning = &gpu_tunings[model->kernel];
-    if (model->kernel == POP_ADVT &&
-        model->columns < FEW_PER_UNIT * job->device->info->compute_units)
-        return narrow_advt;
-    return job->problem->real == PM_F64 ? tuning->f64 : tuning->f32;
-}
-
 static GpuKnobs take_knobs(PmJob *job, GpuKnobs preset) {
     GpuKnobs chosen = preset;
     chosen.group = pm_job_group(job, preset.group);
@@ -168,7 +156,9 @@ static GpuKnobs take_knobs(PmJob *job, GpuKnobs preset) {
 static bool tune_for_gpu(PmJob *job, GString *defines, GError **error) {
     const PopModel *model = job->problem->state;
     PopLauncher *launcher = job->state;
-    const GpuKnobs tuning = take_knobs(job, preset_of(job));
+    const GpuTuning *presets = &gpu_tunings[model->kernel];
+    const GpuKnobs tuning =
+        take_knobs(job, job->problem->real == PM_F64 ? presets->f64 : presets->f32);
     if (tuning.group % tuning.rows != 0)
         return pm_fail(error, PM_ERROR_SKIP, "rows=%zu does not divide group=%zu", tuning.rows,
                        tuning.group);

@@ -50,9 +50,11 @@ INLINE void hdifft_batch(HdifftColumn own, Shape shape, Steps steps, bool is_wet
     if (is_wet) {
         EACH_OF_BATCH (slot) {
             const size_t plane = slot ? plane_of(shape, top + slot) : top * shape.pitch;
+            const Star temp = star_at(own.temp + plane, steps);
+            const Star salt = star_at(own.salt + plane, steps);
             const Sides open = open_faces(faces, top + slot);
-            tendencies[slot].temp = diffusion(star_at(own.temp + plane, steps), open);
-            tendencies[slot].salt = diffusion(star_at(own.salt + plane, steps), open);
+            tendencies[slot].temp = diffusion(temp, open);
+            tendencies[slot].salt = diffusion(salt, open);
         }
     }
     EACH_OF_BATCH (slot)
