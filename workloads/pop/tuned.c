@@ -16,7 +16,7 @@ typedef struct {
 } GpuKnobs;
 
 typedef struct {
-    const char *files[2];
+    const char *file;
     GpuKnobs f64, f32;
 } GpuTuning;
 
@@ -36,14 +36,14 @@ static const CpuTuning cpu_tunings[POP_KERNELS] = {
 
 /* Measured on an H200. */
 static const GpuTuning gpu_tunings[POP_KERNELS] = {
-    [POP_STATE] = {{POP_FOLDER "tuned_kpp.cl"}, {128, 3, 0, 1, 1}, {128, 6, 0, 2, 0}},
-    [POP_BUOYDIFF] = {{POP_FOLDER "tuned_kpp.cl"}, {128, ALL, 0, 2, 2}, {64, ALL, 0, 2, 2}},
-    [POP_DDMIX] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 1, 1}, {64, ALL, 0, 4, 0}},
-    [POP_KPP] = {{POP_FOLDER "tuned_kpp.cl"}, {64, ALL, 0, 2, 0}, {64, ALL, 0, 4, 0}},
-    [POP_HDIFFT] = {{POP_FOLDER "gpu_lateral.cl"}, {384, ALL, 6, 1, 2}, {256, 16, 4, 2, 2}},
-    [POP_ADVT] = {{POP_FOLDER "gpu_lateral.cl"}, {128, 0, 4, 1, 2}, {128, 0, 4, 1, 2}},
-    [POP_IMPVMIXT] = {{POP_FOLDER "tuned_vmix.cl"}, {64, 0, 0, 7, 0}, {64, 0, 0, 14, 0}},
-    [POP_BAROTROPIC] = {{POP_FOLDER "tuned_barotropic.cl"}, {256, 0, 4, 1, 0}, {128, 0, 2, 1, 0}},
+    [POP_STATE] = {POP_FOLDER "tuned_kpp.cl", {128, 3, 0, 1, 1}, {128, 6, 0, 2, 0}},
+    [POP_BUOYDIFF] = {POP_FOLDER "tuned_kpp.cl", {128, ALL, 0, 2, 2}, {64, ALL, 0, 2, 2}},
+    [POP_DDMIX] = {POP_FOLDER "tuned_kpp.cl", {64, ALL, 0, 1, 1}, {64, ALL, 0, 4, 0}},
+    [POP_KPP] = {POP_FOLDER "tuned_kpp.cl", {64, ALL, 0, 2, 0}, {64, ALL, 0, 4, 0}},
+    [POP_HDIFFT] = {POP_FOLDER "gpu_lateral.cl", {384, ALL, 6, 1, 2}, {256, 16, 4, 2, 2}},
+    [POP_ADVT] = {POP_FOLDER "gpu_lateral.cl", {128, 0, 4, 1, 2}, {128, 0, 4, 1, 2}},
+    [POP_IMPVMIXT] = {POP_FOLDER "tuned_vmix.cl", {64, 0, 0, 7, 0}, {64, 0, 0, 14, 0}},
+    [POP_BAROTROPIC] = {POP_FOLDER "gpu_barotropic.cl", {256, 0, 4, 1, 0}, {128, 0, 2, 1, 0}},
 };
 
 static void discount_dry_cells(PmJob *job) {
@@ -189,7 +189,7 @@ static bool prepare(PmJob *job, GError **error) {
     else if (!tune_for_gpu(job, defines, error))
         return false;
     const char *const *files =
-        on_cpu ? cpu_tunings[model->kernel].files : gpu_tunings[model->kernel].files;
+        on_cpu ? cpu_tunings[model->kernel].files : PM_FILES(gpu_tunings[model->kernel].file);
     PmProgram *program =
         pm_job_build(job, PM_FILES(POP_PHYSICS, POP_FOLDER "strips.cl", files[0], files[1]),
                      defines->str, error);

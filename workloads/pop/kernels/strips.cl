@@ -132,9 +132,10 @@ INLINE void put(RESULT to, Shape shape, lanes x) {
     store(to, x);
 }
 
+#if LANES > 1
+
 /* Runs a statement that uses `place`, for the given column. Vectors that are known to be inside get
  * a copy of it without the edges' cases. */
-#if LANES > 1
 #define AT_PLACE(place, shape, column, is_inside, statement)                                       \
     if (__builtin_expect(is_inside, 1)) {                                                          \
         const Place place = inner_place(column);                                                   \
@@ -144,15 +145,10 @@ INLINE void put(RESULT to, Shape shape, lanes x) {
         place.inside = false;                                                                      \
         statement;                                                                                 \
     }
-#else
-#define AT_PLACE(place, shape, column, is_inside, statement)                                       \
-    const Place place = place_of(shape, column);                                                   \
-    statement
-#endif
 
 /* Writes no further than the level's end. */
 INLINE void put_here(RESULT level, Shape shape, Place place, lanes x) {
-    if (LANES == 1 || place.inside || place.column + LANES <= shape.columns) {
+    if (place.inside || place.column + LANES <= shape.columns) {
         put(level + place.column, shape, x);
         return;
     }
@@ -161,3 +157,5 @@ INLINE void put_here(RESULT level, Shape shape, Place place, lanes x) {
     for (uint lane = 0; place.column + lane < shape.columns; lane++)
         level[place.column + lane] = each.lane[lane];
 }
+
+#endif

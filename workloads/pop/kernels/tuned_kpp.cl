@@ -93,11 +93,7 @@ INLINE void kpp_batch(Strip strip, Shape shape, KppFields fields, uint wanted, F
                       uint levels, uint end, BuoyancyCarry *carries, Layer *above) {
     const size_t start = k * shape.pitch + strip.column;
     const uint vectors = LANES > 1 ? strip.vectors : 1;
-#if LANES > 1
-    const uint lag = wanted & DDMIX ? LAG : 0;
-#else
-    const uint lag = LANES > 1 && wanted == DDMIX ? LAG : 0;
-#endif
+    const uint lag = LANES > 1 && wanted & DDMIX ? LAG : 0;
 #if defined(PM_DIALECT_IS_C) /* Oclgrind takes no such promise */
     if (levels > 1 && (k == 0 || k >= POP_MAX_LEVELS))
         __builtin_unreachable();
