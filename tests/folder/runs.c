@@ -111,7 +111,9 @@ static void compares_revisions(void) {
                                "json_extract(settings, '$.revision')) FROM results"),
                     ==, "12");
     assert_contains(portmark_ok("compare old new"), "revision");
-    portmark_ok("compare old new --fail-on-regression --threshold 99");
+    /* With equal times, only a case that found no partner could fail the gate. */
+    query_text("UPDATE rounds SET seconds = 1, seconds_low = 1, seconds_high = 1");
+    portmark_ok("compare old new --fail-on-regression");
     edit("w/reference.c", "4 * field", "4.0 * field");
     assert_contains(portmark("run --like old ./w").err, "will not pair");
     portmark_ok("report all -o report");
