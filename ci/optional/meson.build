@@ -1,7 +1,7 @@
 # Finds the toolkits that modules may link. The program itself links none of them.
 
 extra_prefix = get_option('extra_prefix')
-if extra_prefix == '' and fs.is_dir(meson.project_source_root() / '.peers')
+if extra_prefix == '' and not meson.is_cross_build() and fs.is_dir(meson.project_source_root() / '.peers')
   extra_prefix = meson.project_source_root() / '.peers' # as ci/peers makes it
 endif
 extra_libdirs = extra_prefix == '' ? [] : [extra_prefix / 'lib']

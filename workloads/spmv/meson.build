@@ -14,9 +14,11 @@ modules += {'unpack': {
   'dependencies': [dependency('libarchive')],
 }}
 
+peers_allowed = not get_option('peers').disabled()
 cusparse = cc.find_library('cusparse', dirs: cuda_libdirs, has_headers: 'cusparse.h',
                            header_args: cuda_args, required: false)
-if has_cuda and cusparse.found() and cc.has_function('cusparseSpMV_preprocess', dependencies: cusparse)
+if (peers_allowed and has_cuda and cusparse.found()
+    and cc.has_function('cusparseSpMV_preprocess', dependencies: cusparse))
   modules += {'cusparse': {
     'sources': files('peers/cusparse.c', 'peers/trial.c'),
     'dependencies': [cusparse, cuda_headers],
@@ -26,7 +28,7 @@ endif
 
 mkl = cc.find_library('mkl_rt', dirs: extra_libdirs, has_headers: 'mkl_spblas.h',
                       header_args: extra_args, required: false)
-if mkl.found()
+if peers_allowed and mkl.found()
   modules += {'mkl': {
     'sources': files('peers/mkl.c', 'peers/trial.c'),
     'dependencies': [mkl, extra_headers],
