@@ -34,9 +34,17 @@ static cl_command_queue queue_of(PmDevice *device, PmQueue queue) {
     return ((OpenCl *)device)->queues[queue];
 }
 
+void opencl_set_last_copy(OpenCl *opencl, PmQueue queue, cl_event copy) {
+    if (opencl->last_copies[queue])
+        api.clReleaseEvent(opencl->last_copies[queue]);
+    opencl->last_copies[queue] = copy;
+}
+
 static PmEvent *opencl_record(PmDevice *device, PmQueue queue, GError **error) {
-    cl_event event = NULL;
-    if (!OPENCL_TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, &event))
+    cl_event event = ((OpenCl *)device)->last_copies[queue];
+    if (!(event
+              ? OPENCL_TRY(clRetainEvent, event)
+              : OPENCL_TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, &event)))
         return NULL;
     /* Another queue may wait only for what has been flushed. */
     api.clFlush(queue_of(device, queue));
@@ -45,6 +53,7 @@ static PmEvent *opencl_record(PmDevice *device, PmQueue queue, GError **error) {
 
 static bool opencl_await(PmDevice *device, PmQueue queue, PmEvent *event, GError **error) {
     cl_event native = (cl_event)event;
+    opencl_set_last_copy((OpenCl *)device, queue, NULL);
     return OPENCL_TRY(clEnqueueBarrierWithWaitList, queue_of(device, queue), 1, &native, NULL);
 }
 
@@ -70,16 +79,20 @@ static void opencl_forget(PmDevice *device G_GNUC_UNUSED, PmEvent *event) {
 }
 
 static bool opencl_finish(PmDevice *device, GError **error) {
-    for (PmQueue queue = 0; queue < PM_QUEUES; queue++)
+    for (PmQueue queue = 0; queue < PM_QUEUES; queue++) {
+        opencl_set_last_copy((OpenCl *)device, queue, NULL);
         if (!OPENCL_TRY(clFinish, queue_of(device, queue)))
             return false;
+    }
     return true;
 }
 
 static void opencl_close(PmDevice *device) {
     OpenCl *opencl = (OpenCl *)device;
-    for (size_t i = 0; i < PM_QUEUES && opencl->queues[i]; i++)
+    for (PmQueue i = 0; i < PM_QUEUES && opencl->queues[i]; i++) {
+        opencl_set_last_copy(opencl, i, NULL);
         api.clReleaseCommandQueue(opencl->queues[i]);
+    }
     if (opencl->context)
         api.clReleaseContext(opencl->context);
     g_free(opencl);

@@ -12,6 +12,9 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     cl_command_queue queues[PM_QUEUES];
+    /* The copy that is last on each queue, if any. It stands for the queue, where a marker would
+     * cost NVIDIA's copy engines tens of microseconds. Kernels' events are not taken. */
+    cl_event last_copies[PM_QUEUES];
     CreateBufferNv create_buffer_nv; /* or NULL */
     size_t allocated_bytes;
 } OpenCl;
@@ -34,6 +37,9 @@ void opencl_prepare_pocl(void);
 /* Changes the devices as $PORTMARK_OPENCL_LIKE asks, if it is set. */
 bool opencl_apply_likeness(GPtrArray *infos, GError **error);
 PmDevice *opencl_open(cl_device_id id, PmDeviceInfo *info, GError **error);
+
+/* Call it with each command on a queue of copies. It takes over the event of a copy, or NULL. */
+void opencl_set_last_copy(OpenCl *opencl, PmQueue queue, cl_event copy);
 
 /* The operations of PmDeviceOps on memory, */
 bool opencl_alloc(PmDevice *device, size_t bytes, PmBuffer *buffer, GError **error);

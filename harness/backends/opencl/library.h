@@ -18,7 +18,7 @@
     X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo)  \
     X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent)             \
     X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) X(clSetKernelArg)                 \
-    X(clWaitForEvents)
+    X(clRetainEvent) X(clWaitForEvents)
 // clang-format on
 
 #define OPENCL_MEMBER(name) __typeof__(name) *(name);

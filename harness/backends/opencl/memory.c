@@ -94,46 +94,55 @@ static char *host_address(PmRegion region) {
 }
 
 static bool copy_run(cl_command_queue queue, bool to_host, PmRegion to, PmRegion from, size_t bytes,
-                     GError **error) {
+                     cl_event *done, GError **error) {
     if (to_host)
         return OPENCL_TRY(clEnqueueReadBuffer, queue, from.buffer->handle, CL_FALSE, from.offset,
-                          bytes, host_address(to), 0, NULL, NULL);
+                          bytes, host_address(to), 0, NULL, done);
     if (from.buffer->shared)
         return OPENCL_TRY(clEnqueueWriteBuffer, queue, to.buffer->handle, CL_FALSE, to.offset,
-                          bytes, host_address(from), 0, NULL, NULL);
+                          bytes, host_address(from), 0, NULL, done);
     return OPENCL_TRY(clEnqueueCopyBuffer, queue, from.buffer->handle, to.buffer->handle,
-                      from.offset, to.offset, bytes, 0, NULL, NULL);
+                      from.offset, to.offset, bytes, 0, NULL, done);
 }
 
 static bool copy_rows(cl_command_queue queue, PmRegion to, PmRegion from, size_t row_bytes,
-                      size_t rows, GError **error) {
+                      size_t rows, cl_event *done, GError **error) {
     const size_t to_origin[3] = {to.offset};
     const size_t from_origin[3] = {from.offset};
     const size_t extent[3] = {row_bytes, rows, 1};
     if (to.buffer->shared)
         return OPENCL_TRY(clEnqueueReadBufferRect, queue, from.buffer->handle, CL_FALSE,
                           from_origin, to_origin, extent, from.pitch, 0, to.pitch, 0,
-                          to.buffer->host, 0, NULL, NULL);
+                          to.buffer->host, 0, NULL, done);
     if (from.buffer->shared)
         return OPENCL_TRY(clEnqueueWriteBufferRect, queue, to.buffer->handle, CL_FALSE, to_origin,
                           from_origin, extent, to.pitch, 0, from.pitch, 0, from.buffer->host, 0,
-                          NULL, NULL);
+                          NULL, done);
     return OPENCL_TRY(clEnqueueCopyBufferRect, queue, from.buffer->handle, to.buffer->handle,
-                      from_origin, to_origin, extent, from.pitch, 0, to.pitch, 0, 0, NULL, NULL);
+                      from_origin, to_origin, extent, from.pitch, 0, to.pitch, 0, 0, NULL, done);
 }
 
-bool opencl_copy(PmDevice *device, PmQueue queue, PmRegion to, PmRegion from, size_t row_bytes,
-                 size_t rows, GError **error) {
+static bool enqueue_copy(PmDevice *device, PmQueue queue, PmRegion to, PmRegion from,
+                         size_t row_bytes, size_t rows, cl_event *done, GError **error) {
     cl_command_queue native = ((OpenCl *)device)->queues[queue];
     /* A buffer on the caller's memory is read or written at its own address to bring the two in
      * step; where they are the same memory, runtimes copy nothing. */
     if (to.buffer == from.buffer)
         return !device->info->unified ||
-               copy_run(native, queue == PM_QUEUE_DOWNLOAD, to, from, row_bytes, error);
+               copy_run(native, queue == PM_QUEUE_DOWNLOAD, to, from, row_bytes, done, error);
     if (rows == 1 && to.buffer->handle && from.buffer->handle && to.buffer->shared &&
         from.buffer->shared)
         return OPENCL_TRY(clEnqueueCopyBuffer, native, from.buffer->handle, to.buffer->handle,
-                          from.offset, to.offset, row_bytes, 0, NULL, NULL);
-    return rows == 1 ? copy_run(native, to.buffer->shared, to, from, row_bytes, error)
-                     : copy_rows(native, to, from, row_bytes, rows, error);
+                          from.offset, to.offset, row_bytes, 0, NULL, done);
+    return rows == 1 ? copy_run(native, to.buffer->shared, to, from, row_bytes, done, error)
+                     : copy_rows(native, to, from, row_bytes, rows, done, error);
+}
+
+bool opencl_copy(PmDevice *device, PmQueue queue, PmRegion to, PmRegion from, size_t row_bytes,
+                 size_t rows, GError **error) {
+    cl_event done = NULL;
+    const bool enqueued = enqueue_copy(device, queue, to, from, row_bytes, rows,
+                                       queue == PM_QUEUE_COMPUTE ? NULL : &done, error);
+    opencl_set_last_copy((OpenCl *)device, queue, done);
+    return enqueued;
 }
