@@ -43,14 +43,18 @@ def gpu() -> None:
 def link() -> None:
     if not gpus():
         return
-    rows = run("roof.duplex", standard(list(BUSIER_DIRECTION), "transfer = explicit; mapped; streams"),
-               "--device", "gpu", "--variant", "tuned", "--set", "budget=0.1")
+    # Other machines may share the link, so its limit is the best of several tries.
+    duplex = ["roof.duplex", "--device", "gpu", "--set", "budget=0.1"]
+    rows = run(*duplex)
+    rows += run(*duplex, standard(list(BUSIER_DIRECTION), "transfer = explicit; mapped; streams"),
+                "--variant", "tuned")
+    rows += run(*duplex)
     for kernel, fields in BUSIER_DIRECTION.items():
         for row in tuned(rows, kernel, transfer="streams"):
             times = ", ".join(f"{other['transfer']} {other['total_seconds'] * 1e3:.1f}"
                               for other in tuned(rows, kernel, device=row["device"]))
             each_way = best(rows, workload="roof.duplex", unit=row["unit"]) / 2
-            report(f"{row['device']} {row['workload']}, {times} ms, share of the link",
+            report(f"{row['device']} {row['workload']}, {times} ms, share of {each_way:.0f} GB/s",
                    fields * FIELD_GB / row["total_seconds"] / each_way, 0.85, 0.95)
 
 
