@@ -95,23 +95,24 @@ char *pm_problem_fingerprint(const PmProblem *problem) {
 }
 
 /* Never 0, which stands for no seal. */
-static uint64_t seal_of(const PmProblem *problem, const PmArray *input) {
-    return XXH3_64bits(input->data, pm_array_layout(problem, input).bytes) | 1;
+static uint64_t seal_of(const PmProblem *problem, const PmArray *input, const void *data) {
+    return XXH3_64bits(data, pm_array_layout(problem, input).bytes) | 1;
 }
 
 void pm_problem_seal(PmProblem *problem) {
 #pragma omp parallel for schedule(dynamic)
     for (size_t i = 0; i < problem->array_count; i++)
         if (problem->arrays[i].data)
-            problem->arrays[i].seal = seal_of(problem, &problem->arrays[i]);
+            problem->arrays[i].seal =
+                seal_of(problem, &problem->arrays[i], problem->arrays[i].data);
 }
 
-const PmArray *pm_problem_changed_input(const PmProblem *problem) {
+const PmArray *pm_problem_changed_input(const PmProblem *problem, void *const *copies) {
     size_t first = SIZE_MAX;
 #pragma omp parallel for schedule(dynamic) reduction(min : first)
     for (size_t i = 0; i < problem->array_count; i++) {
         const PmArray *array = &problem->arrays[i];
-        if (array->seal && array->seal != seal_of(problem, array))
+        if (array->seal && array->seal != seal_of(problem, array, copies ? copies[i] : array->data))
             first = MIN(first, i);
     }
     return first == SIZE_MAX ? NULL : &problem->arrays[first];

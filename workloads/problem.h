@@ -123,9 +123,10 @@ size_t pm_problem_pitch(const PmProblem *problem, size_t columns);
 enum { PM_ROW_ALIGNMENT = 256 };
 
 /* For code that cannot be trusted to leave the inputs alone. The first notes their checksums. The
- * second gives an input that has changed since, or NULL. */
+ * second gives an input that has changed since, or NULL; it looks at `copies`, by position, if
+ * they are given. */
 void pm_problem_seal(PmProblem *problem);
-const PmArray *pm_problem_changed_input(const PmProblem *problem);
+const PmArray *pm_problem_changed_input(const PmProblem *problem, void *const *copies);
 
 /* An array in memory: `rows` (1 unless it is split) of `length` elements, `pitch` apart. */
 typedef struct {

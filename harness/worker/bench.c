@@ -120,7 +120,7 @@ PmOutcome *pm_bench_load(PmBench *bench, PmProblem *problem, const char *device,
 
 /* A variant that works on the host's own arrays can spoil them. The next case then loads anew. */
 static void require_intact_inputs(PmBench *bench, PmOutcome *outcome) {
-    const PmArray *changed = pm_problem_changed_input(bench->problem);
+    const PmArray *changed = pm_stage_changed_input(bench->stage);
     if (!changed)
         return;
     g_autoptr(GError) error =
@@ -139,7 +139,7 @@ PmOutcome *pm_bench_run(PmBench *bench, const char *variant, size_t cache_bytes,
                             .dump = dump,
                             .is_brief = is_brief};
     PmOutcome *outcome = pm_case_run(bench->stage, &request);
-    if (device->unified)
+    if (device->unified || g_strcmp0(pm_values_text(bench->settings, "transfer"), "mapped") == 0)
         require_intact_inputs(bench, outcome);
     pm_values_merge(outcome->traits, bench->problem->traits);
     return outcome;

@@ -57,11 +57,21 @@ void pm_stage_poison(PmStage *stage) {
             pm_poison(problem, &problem->arrays[i], stage->host[i].host);
 }
 
+static void list_arrays(const PmStage *stage, void *arrays[PM_MAX_ARRAYS]) {
+    for (size_t i = 0; i < stage->problem->array_count; i++)
+        arrays[i] = stage->host[i].host;
+}
+
+const PmArray *pm_stage_changed_input(const PmStage *stage) {
+    void *arrays[PM_MAX_ARRAYS] = {0};
+    list_arrays(stage, arrays);
+    return pm_problem_changed_input(stage->problem, arrays);
+}
+
 bool pm_stage_check(const PmStage *stage, const PmJob *job, GError **error) {
     const PmProblem *problem = stage->problem;
     void *arrays[PM_MAX_ARRAYS] = {0};
-    for (size_t i = 0; i < problem->array_count; i++)
-        arrays[i] = stage->host[i].host;
+    list_arrays(stage, arrays);
     if (problem->workload->check)
         return problem->workload->check(job, arrays, error);
     for (size_t i = 0; i < problem->array_count; i++)

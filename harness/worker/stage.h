@@ -21,5 +21,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PmStage, pm_stage_free)
 /* Poisons the host's outputs. */
 void pm_stage_poison(PmStage *stage);
 
+/* A sealed input that has changed where the device sees it in host memory, or NULL. */
+const PmArray *pm_stage_changed_input(const PmStage *stage);
+
 /* Checks the host's outputs, which `job` computed. */
 bool pm_stage_check(const PmStage *stage, const PmJob *job, GError **error);

@@ -109,6 +109,13 @@ static void survives_a_variant_that_changes_an_input(void) {
     g_assert_cmpstr(query_text("SELECT status FROM results WHERE variant = 'v'"), ==, "ok");
 }
 
+static void catches_a_kernel_that_changes_a_mapped_input(void) {
+    write_formula("y[i] = 1", "");
+    write_text("w/k.cl", "KERNEL(f)(const GLOBAL real *x, GLOBAL real *y) {"
+                         " FOR_EACH(i, N) { y[i] = 1; ((GLOBAL real *)x)[i] = 7; } }");
+    assert_all("wrong", "it changes the input x", "--set transfer=mapped --set budget=0.001");
+}
+
 static void notices_an_edit_during_the_run(void) {
     write_formula("y[i] = i ? 0 : system(\"echo >>w/k.cl\")", "y[i] = 0");
     edit("w/r.c", "void", "#include <stdlib.h>\nvoid");
@@ -125,6 +132,8 @@ int main(int argc, char **argv) {
     test_add("/checks/refuses-a-faulty-reference", refuses_a_faulty_reference);
     test_add("/checks/survives-a-variant-that-changes-an-input",
              survives_a_variant_that_changes_an_input);
+    test_add("/checks/catches-a-kernel-that-changes-a-mapped-input",
+             catches_a_kernel_that_changes_a_mapped_input);
     test_add("/checks/notices-an-edit-during-the-run", notices_an_edit_during_the_run);
     return g_test_run();
 }

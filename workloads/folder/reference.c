@@ -59,7 +59,7 @@ static bool compute_expected(PmProblem *problem, GError **error) {
     pm_problem_seal(problem);
     if (!commands_run_on_host(problem, &manifest->reference, instance->reference, outputs, error))
         return false;
-    const PmArray *changed = pm_problem_changed_input(problem);
+    const PmArray *changed = pm_problem_changed_input(problem, NULL);
     if (changed)
         return fail_at(manifest->reference.line, error,
                        "the reference changes the input %s: give it role = inout", changed->name);
