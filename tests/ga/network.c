@@ -68,6 +68,11 @@ static void bounds_of_random_networks(void) {
     }
 }
 
+static void names_as_people_type_them(void) {
+    g_assert_cmpstr(until_test_ends(ga_family_name("Mesh:010X04")), ==, "mesh:10x4");
+    g_assert_cmpstr(until_test_ends(ga_family_name("ring:00")), ==, "ring:0");
+}
+
 static void files_as_people_type_them(void) {
     static const char *const texts[] = {
         "0 1\n1 2\n2 > 3\n3 > 0",
@@ -142,6 +147,7 @@ int main(int argc, char **argv) {
     test_add("/ga/known-networks", known_networks);
     test_add("/ga/fitness-on-a-ring-of-four", fitness_on_a_ring_of_four);
     test_add("/ga/bounds-of-random-networks", bounds_of_random_networks);
+    test_add("/ga/names-as-people-type-them", names_as_people_type_them);
     test_add("/ga/files-as-people-type-them", files_as_people_type_them);
     test_add("/ga/bad-networks", bad_networks);
     test_add("/ga/verification-finds-each-fault", verification_finds_each_fault);

@@ -108,7 +108,11 @@ static const Family *find_family(const char *name) {
 }
 
 char *ga_family_name(const char *name) {
-    return find_family(name) ? g_ascii_strdown(name, -1) : NULL;
+    if (!find_family(name))
+        return NULL;
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autoptr(GRegex) leading_zeros = g_regex_new("(?<=[:x])0+(?=\\d)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(leading_zeros, lower, -1, 0, "", 0, NULL);
 }
 
 /* Reads ":16" or ":8x8" into width and height; nothing, for a family of one. */
