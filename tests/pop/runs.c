@@ -43,6 +43,17 @@ static void stencils_on_a_gpu(void) {
                   " --set grid=79x14x9 --set grid=48x5x1024 --set batch=5");
 }
 
+/* Columns that work-items share or solve in stretches, with odd remainders. */
+static void cut_columns_on_a_gpu(void) {
+    if (!require_backend("opencl"))
+        return;
+    assert_all_ok("pop.advt --variant tuned --device opencl --set grid=19x9x1 --set grid=7x9x9"
+                  " --set grid=41x13x%d --set group=24 --set rows=2 --set sharers=4 --set batch=2",
+                  g_test_rand_int_range(2, 70));
+    assert_all_ok("pop.impvmixt --variant tuned --device opencl --set grid=41x13x23 --set levels=5"
+                  " --set group=256 --set batch=3");
+}
+
 static void every_transfer(void) {
     assert_all_ok("pop.state pop.buoydiff pop.ddmix pop.kpp pop.impvmixt --set grid=71x13x8"
                   " --set transfer=explicit --set transfer=mapped --set transfer=streams"
@@ -127,6 +138,7 @@ int main(int argc, char **argv) {
     test_add("/pop/runs/odd-grids-on-every-device", odd_grids_on_every_device);
     test_add("/pop/runs/single-precision", single_precision_on_every_device);
     test_add("/pop/runs/odd-knobs", odd_knobs);
+    test_add("/pop/runs/cut-columns-on-a-gpu", cut_columns_on_a_gpu);
     test_add("/pop/runs/stencils-on-a-gpu", stencils_on_a_gpu);
     test_add("/pop/runs/transfers", every_transfer);
     test_add("/pop/runs/traffic", counts_the_minimum_traffic);

@@ -18,7 +18,8 @@
 #include "workloads/pop/kernels/strips.cl"
 #include "workloads/pop/kernels/cpu_barotropic.cl"
 #include "workloads/pop/kernels/tuned_kpp.cl"
-#include "workloads/pop/kernels/tuned_vmix.cl"
+#include "workloads/pop/kernels/vmix.cl"
+#include "workloads/pop/kernels/cpu_vmix.cl"
 #include "workloads/pop/kernels/cpu_tiles.cl"
 #include "workloads/pop/kernels/cpu_lateral.cl"
 // clang-format on

@@ -28,12 +28,6 @@ INLINE void fetch_start(FIELD column, Shape shape, uint top, uint layers) {
             fetch_soon(column + (top + k) * shape.pitch);
 }
 
-INLINE void fetch_wet(FIELD column, Shape shape, uint top, uint layers) {
-    EACH_OF_BATCH (slot)
-        if (AHEAD > 0 && top + slot < layers)
-            fetch_soon(column + (top + slot) * shape.pitch);
-}
-
 #if defined(BUILD_hdifft)
 
 /* Each starts at the work-item's column. */
@@ -75,8 +69,8 @@ INLINE void hdifft_strip(Strip strip, Shape shape, HdifftColumn own, FIELD table
         faces = faces_of(table, shape, place);
     NO_UNROLL
     for (uint k = top; k < end; k += BATCH) {
-        fetch_wet(own.temp, shape, k + AHEAD, layers);
-        fetch_wet(own.salt, shape, k + AHEAD, layers);
+        fetch_batch(own.temp, shape, k + AHEAD, layers);
+        fetch_batch(own.salt, shape, k + AHEAD, layers);
         hdifft_batch(own, shape, steps_of(shape, place), k < layers, faces, k, end);
     }
 }
@@ -116,12 +110,53 @@ typedef struct {
     Sides through;
 } Cell;
 
+INLINE Sides transports_at(AdvtColumn own, size_t plane, Geometry geometry) {
+    return transports(times(corners_at(own.u + plane, geometry.steps), geometry.dy),
+                      times(corners_at(own.v + plane, geometry.steps), geometry.dx));
+}
+
 INLINE Cell cell_at(AdvtColumn own, size_t plane, Geometry geometry) {
     const Steps steps = geometry.steps;
     const Cell cell = {star_at(own.temp + plane, steps), star_at(own.salt + plane, steps),
-                       transports(times(corners_at(own.u + plane, steps), geometry.dy),
-                                  times(corners_at(own.v + plane, steps), geometry.dx))};
+                       transports_at(own, plane, geometry)};
     return cell;
+}
+
+/* The levels that one of a column's SHARERS takes in. Its first is the last of the one above, and
+ * gives no result. */
+typedef struct {
+    uint first, end;
+} Reach;
+
+INLINE Reach reach_of(Shape shape, uint sharer) {
+    const uint steps = (shape.nz - 1 + SHARERS - 1) / SHARERS, first = sharer * steps;
+    const Reach reach = {first, SHARERS == 1 ? shape.nz : lesser(first + steps + 1, shape.nz)};
+    return reach;
+}
+
+/* What continuity adds to w between a sharer's first level and the next one's. */
+INLINE real velocity_gain(AdvtColumn own, Shape shape, Geometry geometry, FIELD table,
+                          real half_inverse, Reach reach) {
+    real gain = ZERO;
+    UNROLL_BY(4)
+    for (uint k = reach.first; k + 1 < lesser(reach.end, geometry.layers); k++)
+        gain = velocity_below(gain, transports_at(own, k * shape.pitch, geometry), half_inverse,
+                              (real)geometry.layers, thickness_of(table, shape, k));
+    return gain;
+}
+
+/* Brings a descent from the surface to a sharer's first level. The whole group calls it. */
+INLINE void skip_down(AdvtColumn own, Shape shape, Geometry geometry, FIELD table, Descent *descent,
+                      Reach reach, LOCAL real *gains) {
+    const uint item = get_local_id(0);
+    gains[item] = velocity_gain(own, shape, geometry, table, descent->half_inverse, reach);
+    local_barrier();
+    if (reach.first == 0 || reach.first >= geometry.layers)
+        return;
+    for (uint above = item % TILE; above < item; above += TILE)
+        descent->w += gains[above];
+    descent->above.temp = own.temp[(reach.first - 1) * shape.pitch];
+    descent->above.salt = own.salt[(reach.first - 1) * shape.pitch];
 }
 
 /* A level gives its own w, and the flux divergences of the level above. */
@@ -132,13 +167,13 @@ typedef struct {
 
 /* A dry cell has no velocity at its corners, so it needs no case of its own within a batch. */
 INLINE void advt_batch(AdvtColumn own, Shape shape, Geometry geometry, FIELD table,
-                       Descent *descent, uint top) {
+                       Descent *descent, uint top, Reach reach) {
     Yield yields[BATCH];
     if (top < geometry.layers) {
         EACH_OF_BATCH (slot) {
             const uint k = slot ? lesser(top + slot, shape.nz - 1) : top;
             const Cell cell = cell_at(own, k * shape.pitch, geometry);
-            if (slot == 0 || top + slot < shape.nz)
+            if (slot == 0 || top + slot < reach.end)
                 yields[slot].above =
                     descend(descent, cell.temp, cell.salt, cell.through, (real)geometry.layers,
                             thickness_of(table, shape, k), top + slot == 0);
@@ -151,10 +186,11 @@ INLINE void advt_batch(AdvtColumn own, Shape shape, Geometry geometry, FIELD tab
         }
     }
     EACH_OF_BATCH (slot)
-        if (slot == 0 || top + slot < shape.nz) {
+        if (slot == 0 || top + slot < reach.end) {
             const size_t plane = (top + slot) * shape.pitch;
-            stream_real(own.w + plane, yields[slot].w);
-            if (top + slot > 0) {
+            if (top + slot > reach.first || reach.first == 0)
+                stream_real(own.w + plane, yields[slot].w);
+            if (top + slot > reach.first) {
                 stream_real(own.adv_t + plane - shape.pitch, yields[slot].above.temp);
                 stream_real(own.adv_s + plane - shape.pitch, yields[slot].above.salt);
             }
@@ -167,31 +203,45 @@ INLINE void advt_batch(AdvtColumn own, Shape shape, Geometry geometry, FIELD tab
     fetch((own).u, shape, top, layers);                                                            \
     fetch((own).v, shape, top, layers)
 
+INLINE void advt_reach(AdvtColumn own, Shape shape, Geometry geometry, FIELD table, Descent descent,
+                       Reach reach) {
+    NO_UNROLL
+    for (uint k = reach.first; k < reach.end; k += BATCH) {
+        EACH_INPUT(own, fetch_batch, shape, k + AHEAD, geometry.layers);
+        advt_batch(own, shape, geometry, table, &descent, k, reach);
+    }
+    if (reach.end == shape.nz) {
+        stream_real(own.adv_t + (shape.nz - 1) * shape.pitch, descent.pending.temp);
+        stream_real(own.adv_s + (shape.nz - 1) * shape.pitch, descent.pending.salt);
+    }
+}
+
 EAGER_KERNEL(GROUP, pop_advt_tuned)
 (FIELD temp, FIELD salt, FIELD u, FIELD v, FIELD w0, FIELD area, FIELD dxu, FIELD dyu, RESULT adv_t,
  RESULT adv_s, RESULT w, SHAPE_PARAMS) {
+    SHARED real gains[GROUP];
     const Shape shape = SHAPE;
     const Strip mine = strip_of(shape, get_group_id(0));
-    if (mine.vectors == 0)
+    if (SHARERS == 1 && mine.vectors == 0)
         return;
-    const uint at = mine.column;
+    /* Work-items beyond the grid have to come to the barrier, and read column 0 until then. */
+    const uint at = mine.vectors ? mine.column : 0,
+               sharer = SHARERS == 1 ? 0 : get_local_id(0) / TILE;
     const AdvtColumn own = {temp + at, salt + at, u + at, v + at, adv_t + at, adv_s + at, w + at};
     const Place place = place_of(shape, at);
+    const Reach reach = reach_of(shape, sharer);
     Geometry geometry = {{0, 0, 0, 0}, {0, 0, 0, 0}, steps_of(shape, place), (uint)table[at]};
-    EACH_INPUT(own, fetch_start, shape, 0, geometry.layers);
+    EACH_INPUT(own, fetch_start, shape, reach.first, geometry.layers);
     Descent descent = begin_descent(REAL(1.0), ZERO);
-    if (geometry.layers > 0) {
+    if (geometry.layers > reach.first) {
         geometry.dx = corners_of(dxu, shape, place);
         geometry.dy = corners_of(dyu, shape, place);
         descent = begin_descent(area[at], w0[at]);
     }
-    NO_UNROLL
-    for (uint k = 0; k < nz; k += BATCH) {
-        EACH_INPUT(own, fetch_wet, shape, k + AHEAD, geometry.layers);
-        advt_batch(own, shape, geometry, table, &descent, k);
-    }
-    stream_real(own.adv_t + (nz - 1) * shape.pitch, descent.pending.temp);
-    stream_real(own.adv_s + (nz - 1) * shape.pitch, descent.pending.salt);
+    if (SHARERS > 1)
+        skip_down(own, shape, geometry, table, &descent, reach, gains);
+    if (mine.vectors > 0 && (sharer == 0 || reach.first + 1 < nz))
+        advt_reach(own, shape, geometry, table, descent, reach);
 }
 
 #endif

@@ -45,16 +45,18 @@ INLINE Soon soon_after(Strip strip, uint vector) {
 #else
 
 #define MAX_STRIP 1
-#define WIDTH (GROUP / ROWS)
+#define TILE (GROUP / SHARERS) /* columns; a group has SHARERS work-items for each */
+#define WIDTH (TILE / ROWS)
 #define EACH_VECTOR(vector, strip) for (uint vector = 0; vector < 1; vector++)
 
 /* The grid is cut into bands of ROWS spans, and each band into a tile for each group, so that a
  * stencil's neighbours to the north and south share a multiprocessor. */
 INLINE Strip strip_of(Shape shape, uint group) {
     const uint tiles = get_num_groups(0) / shape.parts, tile = group % tiles;
-    const uint span = ROWS == 1 ? GROUP : shape.span, across = (span + WIDTH - 1) / WIDTH;
-    const uint i = tile % across * WIDTH + get_local_id(0) % WIDTH;
-    const uint column = (tile / across * ROWS + get_local_id(0) / WIDTH) * span + i;
+    const uint span = ROWS == 1 ? TILE : shape.span, across = (span + WIDTH - 1) / WIDTH;
+    const uint site = SHARERS == 1 ? get_local_id(0) : get_local_id(0) % TILE;
+    const uint i = tile % across * WIDTH + site % WIDTH;
+    const uint column = (tile / across * ROWS + site / WIDTH) * span + i;
     const Strip strip = {column, i < span && column < shape.columns, group / tiles};
     return strip;
 }
@@ -112,11 +114,12 @@ INLINE size_t plane_of(Shape shape, uint k) {
     return lesser(k, shape.nz - 1) * shape.pitch;
 }
 
-/* Prefetches a batch from level `top`. A CPU ignores a hint beyond its memory. */
-INLINE void fetch_batch(FIELD column, Shape shape, uint top) {
+/* Prefetches a batch from level `top`, on a GPU only above level `end`. A CPU ignores a hint beyond
+ * its memory. */
+INLINE void fetch_batch(FIELD column, Shape shape, uint top, uint end) {
 #if AHEAD > 0
     EACH_OF_BATCH (slot)
-        if (LANES > 1 || top + slot < shape.nz)
+        if (LANES > 1 || top + slot < end)
             fetch_soon(column + top * shape.pitch + slot * shape.pitch);
 #endif
 }

@@ -30,11 +30,11 @@ INLINE KppInput kpp_load(KppFields fields, Shape shape, uint wanted, size_t at, 
 }
 
 INLINE void kpp_fetch(KppFields fields, Shape shape, uint wanted, size_t column, uint top) {
-    fetch_batch(fields.temp + column, shape, top);
-    fetch_batch(fields.salt + column, shape, top);
+    fetch_batch(fields.temp + column, shape, top, shape.nz);
+    fetch_batch(fields.salt + column, shape, top, shape.nz);
     if (wanted & DDMIX && top > 0) {
-        fetch_batch(fields.kappa_t + column, shape, top - 1);
-        fetch_batch(fields.kappa_s + column, shape, top - 1);
+        fetch_batch(fields.kappa_t + column, shape, top - 1, shape.nz);
+        fetch_batch(fields.kappa_s + column, shape, top - 1, shape.nz);
     }
 }
 
