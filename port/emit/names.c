@@ -28,7 +28,7 @@ static const char reserved_keys[] =
     "tuning precision group group_rows kernel global local shared "
     "table real inline restrict vector "
     "unroll on_host null nan infinity m_pi strip strips parts "
-    "strip_points item_levels fetch_ahead fetch "
+    "strip_points item_levels fetch_ahead fetch fetch_strip "
     "unrolled_passes full_range gather end_gather flat_index lesser greater";
 
 Names *names_new(const Names *outer) {

@@ -123,6 +123,39 @@ static void add_fetches(Body body, const Stmt *loop) {
     add_line(body.text, body.depth, "}");
 }
 
+/* Whether a reference walks along memory with the strip, at a place known when the pass begins. */
+static bool is_row_of_pass(const Body *body, const Stmt *loop, const Expr *reference) {
+    Var *along = body->kernel->stage->counters[0];
+    bool is_row = reference->var->store == STORE_MEMORY && reference->count > 1 &&
+                  reference->args[0] == scalar(along) && has_only_counters(reference) &&
+                  mentions(reference, loop->counter);
+    for (int i = 1; i < reference->count; i++)
+        is_row &= !mentions(reference->args[i], along);
+    return is_row;
+}
+
+/* What later strips of a pass will write can come from memory while the first ones work. */
+static void add_result_fetches(Body body, const Stmt *loop) {
+    const Stage *stage = body.kernel->stage;
+    if (stage->plan.axes == 0 || !is_level_loop(loop))
+        return;
+    Var *begin = var_new("", 0, VAR_PARAMETER, INT4);
+    take_name(body.printer.names, begin, "strip_begin");
+    Map *seen = map_of_pointers();
+    bool is_later = false;
+    FOR_ALL (const Stmt, strip, loop->body) {
+        if (strip->kind != STMT_STRIP || strip->low || strip->high)
+            continue;
+        FOR_ALL (const Stmt, stmt, strip->body)
+            if (stmt->target && is_row_of_pass(&body, loop, stmt->target) &&
+                g_hash_table_add(seen, stmt->target->var) && is_later)
+                add_line(
+                    body.text, body.depth + 1, "FETCH_STRIP(%s);",
+                    print(&body, substituted(stmt->target, stage->counters[0], scalar(begin))));
+        is_later = true;
+    }
+}
+
 static void add_do(Body body, const Stmt *loop) {
     body.printer.names = names_new(body.printer.names);
     const char *counter = give_name(body.printer.names, loop->counter, loop->counter->name);
@@ -146,6 +179,7 @@ static void add_do(Body body, const Stmt *loop) {
                  counter, high, counter);
     }
     add_fetches(body, loop);
+    add_result_fetches(body, loop);
     add_block(body, loop->body);
     add_line(body.text, body.depth, "}");
     if (loop->origins->count == 0)

@@ -21,6 +21,10 @@
 #define FOR_EACH_STRIP(strip, n)                                                                   \
     _Pragma("omp parallel for") for (int strip = 0; strip < (n); strip++)
 #define ONE_WORK_ITEM
+/* Asks for the cache lines of a strip's elements, from its first. */
+#define FETCH_STRIP(first)                                                                         \
+    for (int lane = 0; lane < strip_end - strip_begin; lane += 64 / (int)sizeof(first))            \
+    __builtin_prefetch(&(first) + lane, 0, 2)
 
 #else
 
@@ -31,6 +35,7 @@
 #define FOR_STRIP(i) for (int i = strip_begin, lane = 0; lane < 1; lane++)
 #define FOR_EACH_STRIP FOR_EACH
 #define ONE_WORK_ITEM FOR_EACH (part, 1)
+#define FETCH_STRIP(first)
 
 #endif
 

@@ -51,6 +51,7 @@ static void account_for_advection(void) {
     if (!require_gfortran())
         return;
     const char *account = portmark_ok("port '%s' --routine ADVT -o advt", example("lateral"));
+    assert_contains(read_text("advt/kernel.cl"), "FETCH_STRIP(adv_s(strip_begin, j, k));");
     static const char *const findings[] = {
         "Inlined: centered\n",
         "kmt\\(nx, ny\\) +read = integers\\(0, nz\\)\n",
