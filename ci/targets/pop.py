@@ -70,11 +70,13 @@ def cpu() -> None:
 
 
 def memory() -> None:
-    """The peak of a run of both variants. The small roof keeps a larger one from being the peak."""
+    """The peak of a run of both variants. The roofs that a run adds take up to 1 GiB of their own,
+    so the grids are larger than that."""
+    grids = {"state": "tx0.1-block", "hdifft": "tx0.1-block", "barotropic": "7200x3600"}
     for device in ["cpu", "opencl", *gpus()[:1]]:
-        for kernel in ["state", "hdifft", "barotropic"]:
-            peak = cost_of_run("roof.copy", "--set=size=128MiB", standard([kernel], ""),
-                               "--set=budget=0.001", f"--device={device}").peak_bytes
+        for kernel, grid in grids.items():
+            peak = cost_of_run(f"pop.{kernel}", f"--set=grid={grid}", "--set=budget=0.001",
+                               f"--device={device}").peak_bytes
             data = best(listing("table"), "traffic", workload=f"pop.{kernel}")
             report(f"pop.{kernel} on {device}, host memory over inputs plus outputs", peak / data,
                    2.5, at_most=True)
