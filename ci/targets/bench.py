@@ -79,6 +79,12 @@ def gpus() -> list[str]:
     return [device["device"] for device in devices if device["hardware"] != cpu]
 
 
+def can_compare(needed: object, what: str) -> bool:
+    if not needed:
+        print(f"  not measured: this needs {what}")
+    return bool(needed)
+
+
 def report(name: str, figure: float, must: float | None = None, goal: float | None = None,
            at_most: bool = False) -> None:
     """Prints a figure. With `at_most`, the targets are upper limits."""

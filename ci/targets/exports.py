@@ -7,7 +7,7 @@ import subprocess
 import sys
 from statistics import median
 
-from bench import DATABASE, PROGRAM, Row, report, run, scratch, where
+from bench import DATABASE, PROGRAM, Row, can_compare, report, run, scratch, where
 
 # From Debian's libbenchmark-tools. It needs SciPy.
 COMPARE = os.environ.get("GBENCH_COMPARE", "/usr/share/benchmark/compare.py")
@@ -24,8 +24,7 @@ def exported(form: str) -> tuple[list[Row], str]:
 
 
 def gbench() -> None:
-    if not os.path.exists(COMPARE):
-        print(f"  not measured: there is no {COMPARE}")
+    if not can_compare(os.path.exists(COMPARE), COMPARE):
         return
     (_, first), (rows, second) = exported("gbench"), exported("gbench")
     dump = f"{scratch.name}/differences.json"
@@ -40,8 +39,7 @@ def gbench() -> None:
 
 
 def p3() -> None:
-    if not importlib.util.find_spec("p3analysis"):
-        print("  not measured: Python has no p3analysis")
+    if not can_compare(importlib.util.find_spec("p3analysis"), "p3analysis"):
         return
     import pandas
     from p3analysis import metrics

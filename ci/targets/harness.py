@@ -1,9 +1,14 @@
-"""The harness's own cost: the suites' times, and the host's peak memory."""
+"""The harness's own cost: the start of a command, the suites' times, and the host's peak memory."""
 
 import json
+import os
+import re
+import subprocess
 import tempfile
+from statistics import median
 
-from bench import Cost, cost_of_run, gpus, listing, report
+import bench
+from bench import DATABASE, PROGRAM, Cost, cost_of_run, gpus, listing, report
 
 
 def cost(*words: str, **variables: str) -> Cost:
@@ -11,6 +16,17 @@ def cost(*words: str, **variables: str) -> Cost:
     if spent.status != 0:
         raise SystemExit(f"portmark run {' '.join(words)} failed")
     return spent
+
+
+def start() -> None:
+    cost("rs.encode", "--set", "size=1MiB", "--set", "budget=0.001")
+    for words in [["--help"], ["list"], ["table", "--db", DATABASE]]:
+        seconds = median(bench.cost(*words).seconds for _ in range(21))
+        report(f"{words[0]}, ms", seconds * 1e3, 20, at_most=True)
+        log = subprocess.run([PROGRAM, *words], env=os.environ | {"LD_DEBUG": "files"},
+                             capture_output=True, text=True, check=True).stderr
+        drivers = set(re.findall(r"file=\S*(libcuda|libnvidia|libnvrtc|libOpenCL|libpocl)", log))
+        report(f"{words[0]}, drivers loaded", len(drivers), 0, at_most=True)
 
 
 def quick() -> None:
@@ -42,4 +58,4 @@ def memory() -> None:
                    (peak - idle) / (size * (k + m) / k), 2.5, at_most=True)
 
 
-PARTS = [quick, standard, memory]
+PARTS = [start, quick, standard, memory]

@@ -78,8 +78,7 @@ def inspect(site: Path) -> dict:
 
 
 def browser() -> None:
-    if not shutil.which("chromium"):
-        print("  skipped: Chromium is not installed")
+    if not bench.can_compare(shutil.which("chromium"), "Chromium"):
         return
     for name, database, selection in (
             ("1 device, 3 matrices", campaign(1, 1, 3), "device=cpu"),
@@ -94,8 +93,7 @@ def browser() -> None:
 
 
 def p3() -> None:
-    if not importlib.util.find_spec("p3analysis"):
-        print("  skipped: the P3 analysis library (p3analysis) is not installed")
+    if not bench.can_compare(importlib.util.find_spec("p3analysis"), "p3analysis"):
         return
     import pandas
     from p3analysis.metrics import application_efficiency, pp

@@ -3,6 +3,7 @@
 The parts on real matrices take them from $PORTMARK_TEST_DATA/matrices.
 """
 
+import importlib.util
 import json
 import os
 import subprocess
@@ -10,7 +11,7 @@ import time
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from bench import PROGRAM, Row, best, cost_of_run, gpus, listing, report, run, scratch, where
+from bench import PROGRAM, Row, best, can_compare, cost_of_run, gpus, listing, report, run, scratch, where
 
 STRUCTURED = ["grid7", "grid27", "fem"]
 SCATTERED = ["road", "circuit", "uniform", "powerlaw", "lp"]
@@ -30,12 +31,6 @@ def ratios(rows: list[Row], device: str, rivals: list[str], rival_device: str = 
     return [row["throughput"] / best(theirs, problem=row["problem"])
             for row in where(rows, workload="spmv", device=device, variant="tuned")
             if matrices is None or row["matrix"] in matrices]
-
-
-def can_compare(needed: bool, what: str) -> bool:
-    if not needed:
-        print(f"  not measured: this needs {what}")
-    return needed
 
 
 def gpu() -> None:
@@ -90,6 +85,8 @@ def large_file() -> str:
 
 
 def reading() -> None:
+    if not can_compare(importlib.util.find_spec("scipy"), "SciPy"):
+        return
     import scipy
 
     if not can_compare([int(part) for part in scipy.__version__.split(".")[:2]] >= [1, 12],
