@@ -82,6 +82,14 @@ static bool has_only_counters(const Expr *reference) {
     return true;
 }
 
+/* Whether a reference steps through an array with the loop, at the work-item's own point of a row.
+ */
+static bool is_streamed(const Stage *stage, const Stmt *loop, const Expr *reference) {
+    return reference->var->store == STORE_MEMORY && reference->count > 1 &&
+           reference->args[0] == scalar(stage->counters[0]) && has_only_counters(reference) &&
+           mentions(reference, loop->counter);
+}
+
 /* Of each input that a loop steps through, an element at the work-item's own point. */
 static List *streamed_elements(const Body *body, const Stmt *loop) {
     const Stage *stage = body->kernel->stage;
@@ -92,9 +100,7 @@ static List *streamed_elements(const Body *body, const Stmt *loop) {
     Map *written = written_in(loop->body);
     FOR_ALL (const Stmt, stmt, all_statements(loop->body))
         FOR_ALL (const Expr, read, loop_at(stmt) == loop ? reads_of(stmt) : list_new()) {
-            if (read->var->store != STORE_MEMORY || map_has(written, read->var) ||
-                read->count < 2 || !has_only_counters(read) || !mentions(read, loop->counter) ||
-                read->args[0] != scalar(stage->counters[0]))
+            if (map_has(written, read->var) || !is_streamed(stage, loop, read))
                 continue;
             if (read->count > 2 && stage->counters[1] &&
                 read->args[1] != scalar(stage->counters[1]))
@@ -125,12 +131,10 @@ static void add_fetches(Body body, const Stmt *loop) {
 
 /* Whether a reference walks along memory with the strip, at a place known when the pass begins. */
 static bool is_row_of_pass(const Body *body, const Stmt *loop, const Expr *reference) {
-    Var *along = body->kernel->stage->counters[0];
-    bool is_row = reference->var->store == STORE_MEMORY && reference->count > 1 &&
-                  reference->args[0] == scalar(along) && has_only_counters(reference) &&
-                  mentions(reference, loop->counter);
+    const Stage *stage = body->kernel->stage;
+    bool is_row = is_streamed(stage, loop, reference);
     for (int i = 1; i < reference->count; i++)
-        is_row &= !mentions(reference->args[i], along);
+        is_row &= !mentions(reference->args[i], stage->counters[0]);
     return is_row;
 }
 
